@@ -1,0 +1,1 @@
+//! The networks of bpcast on burn, to check hand-written gradients.

@@ -1,0 +1,1 @@
+//! Finished bpcast results as an HTML report, figures and tables.

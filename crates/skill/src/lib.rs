@@ -1,0 +1,1 @@
+//! Baselines, error measures, significance tests and intervals for forecasts.
