@@ -1,0 +1,47 @@
+//! The forecasts that need no model, and that a model must beat.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::forecasts::Forecasts;
+use crate::moments::mean;
+
+/// A naive forecast of `h` steps from the value `y`. Each is the best there is for one kind of series with
+/// nothing to forecast. Its parameter comes from the rows up to the first origin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Baseline {
+    /// `y`.
+    RandomWalk,
+    /// `y + h d`, where `d` is the mean change.
+    Drift,
+    /// `y (1 + g)ʰ`, where `g` is the mean relative change: drift that compounds, as that of prices does.
+    /// Only for a series that has been positive.
+    Growth,
+    /// The mean value.
+    Mean,
+}
+
+impl Baseline {
+    /// Every baseline that applies to `series`, with its forecasts; the random walk comes first.
+    pub(crate) fn all(series: &[f64], origins: Range<usize>, steps: usize) -> Vec<(Self, Forecasts)> {
+        let known = &series[..series.len().min(origins.start + 1)];
+        let drift = mean(known.windows(2).map(|pair| pair[1] - pair[0]));
+        let level = mean(known.iter().copied());
+        let table = |rule: &dyn Fn(f64, usize) -> f64| {
+            Forecasts::from_fn(origins.clone(), steps, |origin, step| rule(series[origin], step))
+        };
+
+        let mut all = vec![
+            (Self::RandomWalk, Forecasts::random_walk(series, origins.clone(), steps)),
+            (Self::Drift, table(&|last, step| last + step as f64 * drift)),
+        ];
+        if known.iter().all(|&value| value > 0.0) {
+            let growth = 1.0 + mean(known.windows(2).map(|pair| pair[1] / pair[0] - 1.0));
+            let factors: Vec<f64> = (0..=steps).map(|step| libm::pow(growth, step as f64)).collect();
+            all.push((Self::Growth, table(&|last, step| last * factors[step])));
+        }
+        all.push((Self::Mean, table(&|_, _| level)));
+        all
+    }
+}

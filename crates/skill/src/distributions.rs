@@ -1,0 +1,41 @@
+//! Upper tails of the normal and Student's t distributions, on libm for the same bits everywhere.
+
+use std::f64::consts::SQRT_2;
+
+/// `P(Z > z)` for a standard normal `Z`.
+pub(crate) fn normal_tail(z: f64) -> f64 {
+    0.5 * libm::erfc(z / SQRT_2)
+}
+
+/// `P(T > t)` with `ν` degrees of freedom: for positive `t`, `½ Iₓ(ν/2, ½)` at `x = ν / (ν + t²)`.
+pub(crate) fn student_tail(t: f64, freedom: f64) -> f64 {
+    let (x, rest) = (freedom / (freedom + t * t), t * t / (freedom + t * t));
+    let (a, b) = (freedom / 2.0, 0.5);
+    // The continued fraction converges quickly on one side only; Iₓ(a, b) = 1 − I₁₋ₓ(b, a) serves the other.
+    let both_tails = if x < (a + 1.0) / (a + b + 2.0) {
+        incomplete_beta(a, b, x, rest)
+    } else {
+        1.0 - incomplete_beta(b, a, rest, x)
+    };
+    if t > 0.0 { both_tails / 2.0 } else { 1.0 - both_tails / 2.0 }
+}
+
+/// `Iₓ(a, b) = xᵃ (1 − x)ᵇ / (a B(a, b)) / (1 + d₁ / (1 + d₂ / (1 + …)))`, by Lentz's method.
+/// `rest` is `1 − x`, computed by the caller without cancellation.
+fn incomplete_beta(a: f64, b: f64, x: f64, rest: f64) -> f64 {
+    let log_beta = libm::lgamma(a) + libm::lgamma(b) - libm::lgamma(a + b);
+    let front = libm::exp(a * libm::log(x) + b * libm::log(rest) - log_beta) / a;
+    let (mut fraction, mut upper, mut lower) = (1.0, 1.0, 0.0);
+    for term in 1..2000_u32 {
+        let m = f64::from(term / 2);
+        let factor = if term % 2 == 1 { -(a + m) * (a + b + m) } else { m * (b - m) };
+        let d = factor * x / ((a + f64::from(term) - 1.0) * (a + f64::from(term)));
+        upper = 1.0 + d / upper;
+        lower = 1.0 / (1.0 + d * lower);
+        fraction *= upper * lower;
+        if term % 2 == 1 && (upper * lower - 1.0).abs() < 1e-15 {
+            break;
+        }
+    }
+    front / fraction
+}
