@@ -1,0 +1,74 @@
+//! An architecture with its weights.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::check_finite;
+use crate::limits::check_architecture;
+use crate::{Architecture, Error, Samples, Simd};
+
+/// A network that can be simulated, trained and saved with any serde format.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
+pub struct Network {
+    pub(crate) architecture: Architecture,
+    pub(crate) weights: Vec<f64>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Network")]
+struct Unchecked {
+    architecture: Architecture,
+    weights: Vec<f64>,
+}
+
+impl TryFrom<Unchecked> for Network {
+    type Error = Error;
+
+    fn try_from(network: Unchecked) -> Result<Self, Error> {
+        Self::new(network.architecture, network.weights)
+    }
+}
+
+impl Network {
+    /// A network with these finite weights, in the order of [`weights`](Self::weights).
+    pub fn new(architecture: Architecture, weights: Vec<f64>) -> Result<Self, Error> {
+        check_architecture(&architecture)?;
+        let (expected, found) = (architecture.weight_count(), weights.len());
+        if expected != found {
+            return Err(Error::WeightCount { expected, found });
+        }
+        check_finite("weight", &weights)?;
+        Ok(Self { architecture, weights })
+    }
+
+    /// The network's shape.
+    pub fn architecture(&self) -> &Architecture {
+        &self.architecture
+    }
+
+    /// Layer by layer and unit by unit: each unit's input weights, then its bias.
+    /// The bias is added, so it is minus the textbook's threshold.
+    pub fn weights(&self) -> &[f64] {
+        &self.weights
+    }
+
+    /// The outputs for any number of rows of inputs, both row-major; MATLAB's `sim`.
+    /// A row's outputs do not depend on the other rows, and are NaN if it holds a NaN.
+    ///
+    /// # Panics
+    /// If `inputs` is not a whole number of rows.
+    pub fn simulate(&self, inputs: &[f64]) -> Vec<f64> {
+        Simd::best().simulate(self, inputs)
+    }
+
+    /// The mean squared error over all rows and outputs.
+    pub fn mse(&self, samples: &Samples) -> Result<f64, Error> {
+        samples.check_fit(&self.architecture)?;
+        Ok(mean_squared_error(&self.simulate(samples.inputs()), samples.targets()))
+    }
+}
+
+pub(crate) fn mean_squared_error(outputs: &[f64], targets: &[f64]) -> f64 {
+    let squares = outputs.iter().zip(targets).map(|(output, target)| (target - output) * (target - output));
+    squares.sum::<f64>() / targets.len() as f64
+}

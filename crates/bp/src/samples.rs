@@ -1,0 +1,96 @@
+//! Rows of inputs with their targets.
+
+use std::ops::Range;
+
+use crate::error::check_finite;
+use crate::{Architecture, Error};
+
+/// One or more rows of finite inputs and targets, in the order in which they are learnt.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Samples {
+    inputs: Vec<f64>,
+    targets: Vec<f64>,
+    output_count: usize,
+    /// The least and greatest value of each input.
+    input_ranges: Vec<(f64, f64)>,
+}
+
+impl Samples {
+    /// Samples from row-major `inputs` (rows x `input_count`) and `targets` (rows x `output_count`).
+    pub fn new(
+        inputs: Vec<f64>,
+        targets: Vec<f64>,
+        input_count: usize,
+        output_count: usize,
+    ) -> Result<Self, Error> {
+        let rows_in = |values: &[f64], width: usize| {
+            (!values.is_empty() && values.len().is_multiple_of(width)).then(|| values.len() / width)
+        };
+        let rows = rows_in(&inputs, input_count);
+        if rows.is_none() || rows != rows_in(&targets, output_count) {
+            let (inputs, targets) = (inputs.len(), targets.len());
+            return Err(Error::RaggedSamples { inputs, targets, input_count, output_count });
+        }
+        check_finite("input", &inputs)?;
+        check_finite("target", &targets)?;
+        let mut input_ranges = vec![(f64::INFINITY, f64::NEG_INFINITY); input_count];
+        for row in inputs.chunks_exact(input_count) {
+            for ((least, greatest), &value) in input_ranges.iter_mut().zip(row) {
+                // Not `min` and `max`, which may return either of 0 and -0.
+                *least = if value < *least { value } else { *least };
+                *greatest = if value > *greatest { value } else { *greatest };
+            }
+        }
+        Ok(Self { inputs, targets, output_count, input_ranges })
+    }
+
+    /// Samples from `(inputs, targets)` pairs.
+    pub fn from_rows<const INPUTS: usize, const OUTPUTS: usize>(
+        rows: impl IntoIterator<Item = ([f64; INPUTS], [f64; OUTPUTS])>,
+    ) -> Result<Self, Error> {
+        let (inputs, targets): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
+        Self::new(inputs.into_flattened(), targets.into_flattened(), INPUTS, OUTPUTS)
+    }
+
+    /// The number of rows.
+    #[expect(clippy::len_without_is_empty, reason = "there is always a row")]
+    pub fn len(&self) -> usize {
+        self.targets.len() / self.output_count
+    }
+
+    /// The number of inputs in a row.
+    pub fn input_count(&self) -> usize {
+        self.input_ranges.len()
+    }
+
+    /// The number of targets in a row.
+    pub fn output_count(&self) -> usize {
+        self.output_count
+    }
+
+    /// All inputs, row by row.
+    pub fn inputs(&self) -> &[f64] {
+        &self.inputs
+    }
+
+    /// All targets, row by row.
+    pub fn targets(&self) -> &[f64] {
+        &self.targets
+    }
+
+    /// The inputs and the targets of some rows.
+    pub(crate) fn rows(&self, rows: Range<usize>) -> (&[f64], &[f64]) {
+        let span = |width: usize| rows.start * width..rows.end * width;
+        (&self.inputs[span(self.input_count())], &self.targets[span(self.output_count)])
+    }
+
+    pub(crate) fn input_ranges(&self) -> &[(f64, f64)] {
+        &self.input_ranges
+    }
+
+    pub(crate) fn check_fit(&self, architecture: &Architecture) -> Result<(), Error> {
+        let network = (architecture.inputs, architecture.outputs);
+        let samples = (self.input_count(), self.output_count);
+        if network == samples { Ok(()) } else { Err(Error::ShapeMismatch { network, samples }) }
+    }
+}
