@@ -1,0 +1,120 @@
+//! Fixed cases, against what `reference.py` gets from statsmodels, arch and scipy.
+
+use serde_json::Value;
+use skill::{Assessment, Baseline, Forecasts, assess, holm};
+
+use crate::simulation::grid_p_value;
+
+const ROWS: usize = 1303;
+
+fn noise(seed: usize) -> Vec<f64> {
+    const MODULUS: u64 = (1 << 31) - 1;
+    let states = std::iter::successors(Some(1), |state| Some(state * 48271 % MODULUS));
+    states.skip(seed * ROWS).take(ROWS).map(|state| 2.0 * state as f64 / MODULUS as f64 - 1.0).collect()
+}
+
+struct Case {
+    shocks: Vec<f64>,
+    series: Vec<f64>,
+}
+
+impl Case {
+    fn new() -> Self {
+        let shocks: Vec<f64> =
+            noise(1).iter().zip(0..).map(|(u, row)| u * f64::from(1 + row / 100 % 3)).collect();
+        let series = shocks.iter().scan((200.0, 0.0), |(level, last), &shock| {
+            (*level, *last) = (*level + 0.02 + shock + 0.15 * *last, shock);
+            Some(*level)
+        });
+        Self { series: series.collect(), shocks }
+    }
+
+    fn forecast(&self, gain: f64, seed: usize, steps: usize) -> Forecasts {
+        let noise = noise(seed);
+        Forecasts::from_fn(300..1300, steps, |at, _| {
+            self.series[at] + gain * self.shocks[at] + 0.1 * noise[at]
+        })
+    }
+}
+
+fn assessment() -> Assessment {
+    let case = Case::new();
+    let walk = Forecasts::random_walk(&case.series, 300..1300, 3);
+    assess(&case.series, &case.forecast(0.15, 2, 3), Some(&walk))
+}
+
+fn reference(key: &str) -> Value {
+    serde_json::from_str::<Value>(include_str!("reference.json")).unwrap()[key].take()
+}
+
+fn numbers(value: &Value) -> Vec<f64> {
+    match value {
+        Value::Array(items) => items.iter().flat_map(numbers).collect(),
+        number => vec![number.as_f64().unwrap()],
+    }
+}
+
+fn assert_matches(key: &str, ours: impl IntoIterator<Item = f64>) {
+    let (ours, theirs) = (Vec::from_iter(ours), numbers(&reference(key)));
+    assert_eq!(ours.len(), theirs.len());
+    for (index, (ours, theirs)) in ours.iter().zip(theirs).enumerate() {
+        assert!((ours / theirs - 1.0).abs() < 1e-8, "{key}[{index}]: {ours}, not {theirs}");
+    }
+}
+
+#[test]
+fn measures_match_statsmodels_and_scipy() {
+    let measures = assessment().steps.into_iter().flat_map(|step| {
+        let (own, line) = (&step.forecast, step.forecast.postreg.unwrap());
+        let optional =
+            [own.mape, own.mase, own.rmse_ratio, own.r_squared, own.directions_right, own.always_up];
+        [own.rmse, own.mae].into_iter().chain(optional.map(Option::unwrap)).chain([
+            line.slope,
+            line.intercept,
+            line.r,
+        ])
+    });
+    assert_matches("measures", measures);
+}
+
+#[test]
+fn diebold_mariano_matches_statsmodels_at_every_step_and_baseline() {
+    let assessment = assessment();
+    let tests = assessment.steps.iter().flat_map(|step| &step.naive).map(|(_, scores)| scores.test.unwrap());
+    assert_matches("diebold_mariano", tests.flat_map(|test| [test.statistic, test.p_value]));
+    assert_matches("p_value", assessment.p_value);
+}
+
+#[test]
+fn the_linear_baseline_is_scored_as_the_naive_ones_are() {
+    let assessment = assessment();
+    for step in &assessment.steps {
+        assert_eq!(step.naive[0], (Baseline::RandomWalk, step.linear.clone().unwrap()));
+    }
+    let against_walk = assessment.steps.iter().map(|step| step.naive[0].1.test.unwrap().p_value);
+    assert_eq!(assessment.p_value_linear, Some(3.0 * against_walk.fold(1.0, f64::min)));
+}
+
+#[test]
+fn pesaran_timmermann_matches_statsmodels() {
+    let test = assessment().direction.unwrap();
+    assert_matches("pesaran_timmermann", [test.statistic, test.p_value]);
+}
+
+#[test]
+fn spa_matches_arch_within_bootstrap_error() {
+    let case = Case::new();
+    for expected in reference("spa").as_array().unwrap() {
+        let [gain, count, theirs] = ["gain", "count", "p_value"].map(|key| expected[key].as_f64().unwrap());
+        let grid: Vec<_> = (2..2 + count as usize).map(|seed| case.forecast(gain, seed, 1)).collect();
+        let ours = grid_p_value(&case.series, &grid, 1).unwrap();
+        let standard_error = (theirs * (1.0 - theirs) / 2000.0).sqrt();
+        assert!((ours - theirs).abs() <= 0.01 + 3.0 * standard_error, "{ours}, not {expected}");
+    }
+}
+
+#[test]
+fn holm_matches_statsmodels_and_skips_missing_tests() {
+    let corrected = holm(&[Some(0.01), Some(0.04), None, Some(0.03), Some(0.005), Some(0.6), Some(0.7)]);
+    assert_eq!(corrected, [Some(0.05), Some(0.12), None, Some(0.12), Some(0.03), Some(1.0), Some(1.0)]);
+}
