@@ -1,1 +1,59 @@
-//! Finished bpcast results as an HTML report, figures and tables.
+//! Finished bpcast results as an HTML report, figures and tables, in English or Chinese.
+//!
+//! The crate knows nothing of training and writes no files: [`render`] turns a [`Study`] into paths and
+//! bytes. All but the PNG files are the same on every machine.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Write the whole report | [`render`] |
+//! | Say in a sentence whether the forecast won | [`verdict`], [`overall_verdict`] |
+//! | Lay out a table for a terminal or Markdown | [`Table`] |
+//! | Draw some lines | [`line_figure`] |
+//! | Pass the user's text to a spreadsheet or terminal | [`spreadsheet_text`], [`printable`] |
+//!
+//! Inside, `sections` says what the report holds, `plot` and `table` know how to draw and lay out, and
+//! `page` puts the pieces in order.
+
+mod block;
+mod files;
+mod language;
+mod names;
+mod number;
+mod page;
+mod plot;
+mod raster;
+mod sections;
+mod study;
+mod table;
+mod text;
+mod verdict;
+
+pub use files::render;
+pub use language::Language;
+pub use plot::{Scale, line_figure};
+pub use study::{
+    Choice, ConfigRow, Curve, DETAILED_SYMBOLS, Detail, FoldRows, Method, NextRow, Study, SymbolRow, Timeline,
+};
+pub use table::{Cell, Table};
+pub use text::{printable, spreadsheet_text};
+pub use verdict::{overall_verdict, verdict};
+
+/// Why a report could not be made.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// A PNG needs a character that no installed font has.
+    #[error(
+        "cannot draw the PNG figures: no installed font has {0:?}; install one that does (on Debian or Ubuntu, \
+         fonts-liberation, and fonts-noto-cjk for Chinese), or set report.png = false"
+    )]
+    NoFont(char),
+    /// plotters or the PNG encoder failed.
+    #[error("cannot draw a figure: {0}")]
+    Drawing(String),
+    /// The CSV writer failed.
+    #[error("cannot write a table: {0}")]
+    Table(#[from] csv::Error),
+    /// The page's template failed.
+    #[error("cannot write the page: {0}")]
+    Page(#[from] askama::Error),
+}

@@ -1,0 +1,141 @@
+//! `report.html`: one page that needs no other file.
+
+use std::ops::Range;
+
+use askama::Template;
+use skill::Verdict;
+
+use crate::block::{Block, Caption, Section};
+use crate::files::Files;
+use crate::language::say;
+use crate::number::{self, MISSING, count};
+use crate::sections::{self, methods, symbols};
+use crate::table::Column;
+use crate::text::printable;
+use crate::verdict::median_ratio;
+use crate::{DETAILED_SYMBOLS, Error, Study, names, overall_verdict, verdict};
+
+#[derive(Template)]
+#[template(path = "report.html", whitespace = "minimize")]
+struct Page<'a> {
+    study: &'a Study,
+    verdict: String,
+    won: bool,
+    /// The main numbers, each with its name.
+    headlines: Vec<(String, String)>,
+    chapters: Vec<Chapter>,
+}
+
+/// A top-level heading and all that is under it.
+struct Chapter {
+    heading: String,
+    parts: Vec<Part>,
+}
+
+/// A [`Block`] that is ready for the page.
+enum Part {
+    Heading(String),
+    Paragraph(String),
+    List(Vec<String>),
+    Folded(String, Vec<String>),
+    Figure(Caption, String),
+    Table(Caption, Vec<Column>, Range<usize>),
+}
+
+/// The page. The figures and tables on it are added to `files`.
+pub(crate) fn write(study: &Study, files: &mut Files) -> Result<String, Error> {
+    let language = study.language;
+    let mut chapters = vec![chapter(symbols::section(study), files)?];
+    let detailed = study.details.iter().zip(&study.symbols).take(DETAILED_SYMBOLS);
+    for (at, (detail, row)) in detailed.enumerate() {
+        let sections = sections::of_symbol(study, detail, row);
+        if study.symbols.len() == 1 {
+            for section in sections {
+                chapters.push(chapter(section, files)?);
+            }
+            continue;
+        }
+        let mut parts = vec![Part::Paragraph(verdict(row, language))];
+        for Section { heading, blocks } in sections {
+            parts.push(Part::Heading(heading));
+            for block in blocks {
+                parts.push(part(of_symbol(block, at + 1, &row.symbol, study), files)?);
+            }
+        }
+        chapters.push(Chapter { heading: row.symbol.clone(), parts });
+    }
+    chapters.push(chapter(methods::section(study), files)?);
+    chapters.retain(|chapter| !chapter.parts.is_empty());
+
+    let verdict = overall_verdict(&study.symbols, language);
+    let page =
+        Page { study, verdict, won: wins(study) > 0, headlines: headlines(study), chapters }.render()?;
+    Ok(page.lines().map(|line| printable(line) + "\n").collect())
+}
+
+/// Names a symbol's files by its position, and its captions by its name.
+fn of_symbol<'a>(mut block: Block<'a>, position: usize, symbol: &str, study: &Study) -> Block<'a> {
+    if let Block::Figure(caption, _) | Block::Table(caption, _) = &mut block {
+        let title = &caption.title;
+        caption.title = say!(study.language, "{symbol}: {title}", "{symbol}：{title}");
+        caption.name = format!("symbol_{position}_{}", caption.name);
+    }
+    block
+}
+
+fn chapter(section: Section, files: &mut Files) -> Result<Chapter, Error> {
+    let parts = section.blocks.into_iter().map(|block| part(block, files)).collect::<Result<_, _>>()?;
+    Ok(Chapter { heading: section.heading, parts })
+}
+
+fn part(block: Block, files: &mut Files) -> Result<Part, Error> {
+    Ok(match block {
+        Block::Paragraph(text) => Part::Paragraph(text),
+        Block::List(items) => Part::List(items),
+        Block::Folded(summary, items) => Part::Folded(summary, items),
+        Block::Figure(caption, drawing) => {
+            let svg = drawing.svg(&caption.title)?;
+            files.add_figure(&caption, &svg)?;
+            // Within HTML the namespace is implied, and without it the page holds no address at all.
+            Part::Figure(caption, svg.replacen(" xmlns=\"http://www.w3.org/2000/svg\"", "", 1))
+        }
+        Block::Table(caption, table) => {
+            files.add_table(&caption, &table)?;
+            let mut columns = table.columns();
+            for column in columns.iter_mut().filter(|column| column.numeric) {
+                column.cells.iter_mut().for_each(|cell| *cell = number::typeset(cell));
+            }
+            let rows = 0..columns[0].cells.len();
+            Part::Table(caption, columns, rows)
+        }
+    })
+}
+
+fn wins(study: &Study) -> usize {
+    study.symbols.iter().filter(|row| Verdict::of(row.p_value) == Verdict::BeatsRandomWalk).count()
+}
+
+fn headlines(study: &Study) -> Vec<(String, String)> {
+    let language = study.language;
+    let shown = |value: Option<f64>, write: fn(f64) -> String| value.map_or(MISSING.to_owned(), write);
+    let mut headlines = match &study.symbols[..] {
+        [row] => vec![
+            (shown(row.assessment.rmse_ratio, number::ratio), names::ratio_axis(language)),
+            (
+                shown(row.p_value, number::p_value),
+                say!(language, "p-value against naive baselines", "相对朴素基准的 p 值"),
+            ),
+            (shown(row.coverage, number::percent), names::coverage(language)),
+        ],
+        rows => vec![
+            (count(rows.len()), say!(language, "Symbols forecast", "预测的标的数")),
+            (count(wins(study)), say!(language, "Beat the random walk", "显著优于随机游走")),
+            (
+                shown(median_ratio(rows), number::ratio),
+                say!(language, "Median ratio to the walk", "RMSE 比值的中位数"),
+            ),
+        ],
+    };
+    headlines.push((count(study.networks), say!(language, "Networks trained", "训练的网络数")));
+    headlines
+}

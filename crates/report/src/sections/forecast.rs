@@ -1,0 +1,186 @@
+//! The forecasts beside what happened.
+
+use std::ops::Range;
+
+use skill::{COVERAGE, Forecasts};
+
+use super::{Subject, ZOOM, latest, one_step, targets};
+use crate::block::{Block, Caption, Section};
+use crate::language::say;
+use crate::plot::palette::{BLUE, GREEN, GREY, VERMILION, tint};
+use crate::plot::{Chart, Layer, Marker, Point, Shape, Stroke};
+use crate::{Table, names};
+
+/// How many whole paths are drawn.
+const PATHS: usize = 8;
+
+pub(super) fn section(subject: Subject<'_>) -> Section<'_> {
+    let blocks = [whole(subject), zoomed(subject), paths(subject), cumulative_gain(subject), next(subject)];
+    Section::new(say!(subject.language, "Forecast", "预测结果"), blocks)
+}
+
+fn interval_name(subject: Subject<'_>) -> String {
+    let percent = (100.0 * COVERAGE).round();
+    say!(subject.language, "{percent}% interval", "{percent}% 预测区间")
+}
+
+/// The one-step forecasts from these origins, with their intervals and the random walk's.
+fn beside_actual(subject: Subject<'_>, origins: Range<usize>) -> Chart<'_> {
+    let Subject { study, detail, language, .. } = subject;
+    let forecasts = &detail.choice.forecasts;
+    let slice = |origin: usize| {
+        let bounds = detail.intervals.bounds[(origin - forecasts.first_origin) * forecasts.steps];
+        let (lower, upper) = bounds.unwrap_or((f64::NAN, f64::NAN));
+        ((origin + 1) as f64, lower, upper)
+    };
+    let walk = origins.clone().map(|origin| ((origin + 1) as f64, detail.values[origin])).collect();
+    let (walk_stroke, stroke) = match origins.len() {
+        ..=ZOOM => (Stroke::Dashed, Stroke::Bold),
+        _ => (Stroke::Hair, Stroke::Thin),
+    };
+    subject.over_time(&study.column).with([
+        Layer::new(
+            interval_name(subject),
+            tint(BLUE, 0.17),
+            Shape::Band(origins.clone().map(slice).collect()),
+        ),
+        Layer::new(subject.walk(), VERMILION, Shape::Line(walk, walk_stroke)),
+        subject.actual(targets(&origins), stroke),
+        Layer::new(names::network(language), BLUE, Shape::Line(one_step(forecasts, origins), stroke)),
+    ])
+}
+
+fn whole(subject: Subject<'_>) -> Option<Block<'_>> {
+    let language = subject.language;
+    Caption::new("forecast", say!(language, "One-step forecasts of the test period", "测试期的一步预测"))
+        .note(say!(
+            language,
+            "The random walk only repeats the last value. Where it too follows the series closely, a close fit \
+             proves nothing.",
+            "随机游走只是重复上一期的值。若它同样紧贴实际值，曲线贴合就说明不了预测能力。"
+        ))
+        .chart(beside_actual(subject, subject.detail.choice.forecasts.origins()))
+}
+
+fn zoomed(subject: Subject<'_>) -> Option<Block<'_>> {
+    let (language, origins) = (subject.language, subject.detail.choice.forecasts.origins());
+    if origins.len() <= ZOOM {
+        return None;
+    }
+    Caption::new(
+        "forecast_zoom",
+        say!(language, "The last {ZOOM} one-step forecasts", "最后 {ZOOM} 次一步预测"),
+    )
+    .note(say!(
+        language,
+        "A forecast that lies on the dashed line is only repeating the last value.",
+        "预测曲线若与虚线重合，说明它只是在重复上一期的值。"
+    ))
+    .chart(beside_actual(subject, latest(origins, ZOOM)))
+}
+
+fn paths(subject: Subject<'_>) -> Option<Block<'_>> {
+    let Subject { study, detail, language, .. } = subject;
+    let (forecasts, steps) = (&detail.choice.forecasts, detail.choice.forecasts.steps);
+    if steps < 2 {
+        return None;
+    }
+    let origins: Vec<usize> = forecasts.origins().rev().step_by(steps).take(PATHS).collect();
+    let start = |origin: usize| (origin as f64, detail.values[origin]);
+    let path = |&origin: &usize| {
+        let ahead = (1..=steps).map(|step| ((origin + step) as f64, forecasts.get(origin, step)));
+        let points = [start(origin)].into_iter().chain(ahead).collect();
+        Layer::new(names::network(language), BLUE, Shape::Line(points, Stroke::Bold))
+    };
+    let starts = Shape::Dots(origins.iter().copied().map(start).collect(), Marker::Ring);
+    let chart = subject
+        .over_time(&study.column)
+        .with([subject.actual(*origins.last()?..origins[0] + steps + 1, Stroke::Thin)])
+        .with(origins.iter().map(path))
+        .with([Layer::new(language.pick("Origin", "预测起点"), BLUE, starts)]);
+    Caption::new(
+        "forecast_paths",
+        say!(language, "The last forecasts of {steps} steps", "最后几次 {steps} 步预测"),
+    )
+    .note(say!(
+        language,
+        "Each path uses only the values up to its origin. The random walk would stay level.",
+        "每条路径只使用起点及之前的数据。随机游走的预测是一条水平线。"
+    ))
+    .chart(chart)
+}
+
+/// `Σ (e₀² − e²)` over all steps, up to each origin, as a percentage of the walk's final `Σ e₀²`.
+fn gain_over_walk(series: &[f64], forecasts: &Forecasts) -> Vec<Point> {
+    let walk = Forecasts::random_walk(series, forecasts.origins(), forecasts.steps);
+    // Dividing before squaring keeps very large and very small series within range.
+    let unit = walk.rmse(series) * (walk.values.len() as f64).sqrt();
+    let square = |error: f64| (error / unit) * (error / unit);
+    let gains: Vec<f64> = walk
+        .errors(series)
+        .zip(forecasts.errors(series))
+        .map(|(walk, own)| square(walk) - square(own))
+        .collect();
+    let running = gains.chunks(forecasts.steps).scan(0.0, |total, path| {
+        *total += 100.0 * path.iter().sum::<f64>();
+        Some(*total)
+    });
+    targets(&forecasts.origins()).map(|row| row as f64).zip(running).collect()
+}
+
+fn cumulative_gain(subject: Subject<'_>) -> Option<Block<'_>> {
+    let Subject { detail, language, .. } = subject;
+    let line = |label, colour, forecasts| {
+        Layer::new(label, colour, Shape::Line(gain_over_walk(&detail.values, forecasts), Stroke::Thin))
+    };
+    let chart = subject
+        .over_time(say!(language, "Squared error saved (%)", "平方误差的累计减少（%）"))
+        .with([Layer::new(subject.walk(), GREY, Shape::Level(0.0))])
+        .with(detail.linear.iter().map(|linear| line(names::linear_model(language), GREEN, linear)))
+        .with([line(names::network(language), BLUE, &detail.choice.forecasts)]);
+    Caption::new(
+        "cumulative_gain",
+        say!(language, "Cumulative gain over the random walk", "相对随机游走的累计改进"),
+    )
+    .note(say!(
+        language,
+        "The walk's squared error minus the forecast's, summed to date, as a share of the walk's total. \
+             Skill climbs steadily; luck comes in a few jumps.",
+        "随机游走与预测的平方误差之差逐期累加，再除以随机游走的平方误差总和。\
+             真正的预测能力表现为稳步上升，运气则表现为少数几次跳跃。"
+    ))
+    .chart(chart)
+}
+
+fn next(subject: Subject<'_>) -> Option<Block<'_>> {
+    let Subject { detail, language, .. } = subject;
+    let [forecast, lower, upper] = language.pick(["Forecast", "Lower", "Upper"], ["预测值", "下限", "上限"]);
+    let mut table = Table::new([&names::steps_ahead(language), forecast, lower, upper]);
+    for row in &detail.next {
+        let (lower, upper) = row.bounds.unzip();
+        table.push([row.step.into(), row.forecast.into(), lower.into(), upper.into()]);
+    }
+    let (last, interval) =
+        (detail.timeline.label(detail.values.len().checked_sub(1)?), interval_name(subject));
+    Caption::new(
+        "next",
+        say!(language, "Forecasts after {last}, with the {interval}", "{last} 之后的预测值及 {interval}"),
+    )
+    .table(table)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_gain_ends_at_the_out_of_sample_r_squared() {
+        // The walk errs by 3 and -4, the forecast by 1 and -2: 8 then 20 saved, of 25.
+        let forecasts = Forecasts { first_origin: 0, steps: 1, values: vec![12.0, 11.0] };
+        let gain = gain_over_walk(&[10.0, 13.0, 9.0], &forecasts);
+        assert_eq!(
+            gain.iter().map(|&(row, saved)| (row, saved.round())).collect::<Vec<_>>(),
+            [(1.0, 32.0), (2.0, 80.0)]
+        );
+    }
+}

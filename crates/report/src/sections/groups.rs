@@ -1,0 +1,160 @@
+//! The choice of each group, such as each algorithm, side by side.
+
+use skill::Verdict;
+
+use super::errors::by_step;
+use super::learning::{by_epoch, training_errors};
+use super::symbols::ratio_rows;
+use super::{Subject, ZOOM, latest, one_step, targets};
+use crate::block::{Block, Caption, Section};
+use crate::language::say;
+use crate::plot::palette::{GREY, SERIES};
+use crate::plot::{Axis, Chart, Layer, Point, Scale, Shape, Stroke, Units};
+use crate::{Cell, Choice, Curve, Table, names};
+
+pub(super) fn section(subject: Subject<'_>) -> Section<'_> {
+    let blocks = [table, errors, curves, forecasts, steps];
+    let blocks = blocks.iter().filter(|_| !subject.detail.groups.is_empty()).map(|block| block(subject));
+    Section::new(say!(subject.language, "Groups side by side", "分组比较"), blocks)
+}
+
+/// "trainlm" for `algorithm=trainlm`. A bare number would not say what it is, so it keeps its key.
+fn name(group: &Choice) -> &str {
+    let value = group.label.split_once('=').map(|(_, value)| value);
+    let speaks = |value: &&str| value.starts_with(char::is_alphabetic) && !value.contains('=');
+    value.filter(speaks).filter(|value| value.parse::<bool>().is_err()).unwrap_or(&group.label)
+}
+
+/// As many groups as there are colours, the best on validation, in their own order; and a note if
+/// that is not all.
+fn drawn(Subject { detail, language, .. }: Subject<'_>) -> (Vec<&Choice>, String) {
+    let error = |at: usize| detail.groups[at].validation_rmse.unwrap_or(f64::INFINITY);
+    let mut positions: Vec<usize> = (0..detail.groups.len()).collect();
+    positions.sort_by(|&a, &b| error(a).total_cmp(&error(b)));
+    positions.truncate(SERIES.len());
+    positions.sort_unstable();
+    let (shown, all) = (positions.len(), detail.groups.len());
+    let note = (shown < all).then(|| {
+        say!(
+            language,
+            "The {shown} best of {all} groups on validation.",
+            "图中为 {all} 组中验证误差最小的 {shown} 组。"
+        )
+    });
+    (positions.into_iter().map(|at| &detail.groups[at]).collect(), note.unwrap_or_default())
+}
+
+fn lines(groups: &[&Choice], points: impl Fn(&Choice) -> Vec<Point>) -> Vec<Layer> {
+    groups.iter().enumerate().map(|(at, group)| Layer::series(at, name(group), points(group))).collect()
+}
+
+fn table(Subject { detail, language, .. }: Subject<'_>) -> Option<Block<'_>> {
+    let mut table = Table::new([
+        say!(language, "Group", "分组"),
+        say!(language, "Best configuration", "最优配置"),
+        say!(language, "Steps", "步数"),
+        names::validation_rmse(language),
+        names::test_rmse(language),
+        names::ratio(language),
+        names::p_value(language),
+    ]);
+    let several_steps = detail.groups.iter().any(|group| group.forecasts.steps > 1);
+    for group in &detail.groups {
+        table.push([
+            name(group).into(),
+            own_settings(group).into(),
+            several_steps.then_some(group.forecasts.steps).into(),
+            group.validation_rmse.into(),
+            group.assessment.rmse.into(),
+            group.assessment.rmse_ratio.map(Cell::Ratio).into(),
+            group.p_value.map(Cell::PValue).into(),
+        ]);
+    }
+    Caption::new("groups", say!(language, "The choice of each group", "各组的最优配置及误差"))
+        .note(say!(
+            language,
+            "Each group chooses on validation. Errors are over all of its steps. The p-values are against the naive \
+             baselines, corrected for the number of groups.",
+            "各组分别在验证集上选择，误差按该组的全部预测步计算。p 值为相对朴素基准的检验结果，已按组数校正。"
+        ))
+        .table(table)
+}
+
+/// The best configuration's label, without the settings that the group's own label repeats.
+fn own_settings(group: &Choice) -> Option<String> {
+    let shared = |setting: &str| group.label.split(' ').any(|known| known.trim_end_matches(',') == setting);
+    let own: Vec<&str> =
+        group.best.split(' ').filter(|setting| !shared(setting.trim_end_matches(','))).collect();
+    Some(own.join(" ").trim_end_matches(',').to_owned()).filter(|settings| !settings.is_empty())
+}
+
+fn errors(subject: Subject<'_>) -> Option<Block<'_>> {
+    let (language, (groups, note)) = (subject.language, drawn(subject));
+    let row =
+        |group: &&Choice| (name(group).to_owned(), group.assessment.rmse_ratio, Verdict::of(group.p_value));
+    Caption::new("group_errors", say!(language, "Test error of each group", "各组的测试误差"))
+        .note(note)
+        .chart(ratio_rows(groups.iter().map(row).collect(), language))
+}
+
+/// The repeat whose final training error is the median.
+fn typical(curves: &[Curve]) -> Option<&Curve> {
+    let last = |curve: &Curve| curve.points.last().map_or(f64::INFINITY, |&(_, training, _)| training);
+    let mut curves: Vec<&Curve> = curves.iter().collect();
+    curves.sort_by(|a, b| last(a).total_cmp(&last(b)));
+    curves.get(curves.len().checked_sub(1)? / 2).copied()
+}
+
+fn curves(subject: Subject<'_>) -> Option<Block<'_>> {
+    let (language, (groups, note)) = (subject.language, drawn(subject));
+    let points = |group: &Choice| typical(&group.curves).map(training_errors).unwrap_or_default();
+    let lengths = groups.iter().filter_map(|group| points(group).last().map(|&(epoch, _)| epoch.max(1.0)));
+    let epochs = match Scale::suiting(lengths) {
+        Scale::Log => Units::Numbers(Scale::Log),
+        Scale::Linear => Units::Counts,
+    };
+    let which = say!(
+        language,
+        "For each group's best configuration, the repeat with the median final error.",
+        "各组取其最优配置中最终误差居中的一次重复。"
+    );
+    Caption::new(
+        "group_curves",
+        say!(language, "Training error by epoch for each group", "各组的训练误差曲线"),
+    )
+    .note(language.paragraph([which, note, subject.last_fold()]))
+    .chart(by_epoch(epochs, language).with(lines(&groups, points)))
+}
+
+fn forecasts(subject: Subject<'_>) -> Option<Block<'_>> {
+    let (language, (groups, note)) = (subject.language, drawn(subject));
+    let shared = groups.iter().map(|group| group.forecasts.origins());
+    let origins = latest(shared.reduce(|a, b| a.start.max(b.start)..a.end.min(b.end))?, ZOOM);
+    let chart = subject
+        .over_time(&subject.study.column)
+        .with([subject.actual(targets(&origins), Stroke::Bold)])
+        .with(lines(&groups, |group| one_step(&group.forecasts, origins.clone())));
+    Caption::new(
+        "group_forecasts",
+        say!(language, "The last one-step forecasts of each group", "各组最后一段的一步预测"),
+    )
+    .note(note)
+    .chart(chart)
+}
+
+fn steps(subject: Subject<'_>) -> Option<Block<'_>> {
+    let (language, (groups, note)) = (subject.language, drawn(subject));
+    groups.iter().find(|group| group.forecasts.steps > 1)?;
+    let ratios = |group: &Choice| by_step(&group.assessment.steps, |scores| scores.forecast.rmse_ratio);
+    let scale = Scale::suiting(groups.iter().flat_map(|group| ratios(group)).map(|(_, ratio)| ratio));
+    let y = Axis::new(names::ratio_axis(language), Units::Numbers(scale));
+    let chart = Chart::new(Axis::new(names::steps_ahead(language), Units::Counts), y)
+        .with([Layer::new(subject.walk(), GREY, Shape::Level(1.0))])
+        .with(lines(&groups, ratios));
+    Caption::new(
+        "group_steps",
+        say!(language, "Test error by step for each group", "各组在各预测步的测试误差"),
+    )
+    .note(note)
+    .chart(chart)
+}

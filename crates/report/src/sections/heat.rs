@@ -1,0 +1,96 @@
+//! The grid, seen along two of its keys.
+
+use super::Subject;
+use super::search::{Level, levels};
+use crate::block::{Block, Caption, Drawing};
+use crate::language::say;
+use crate::plot::{Heat, HeatMap};
+use crate::{ConfigRow, names, number};
+
+/// With more values than this, neighbours share a cell.
+const MOST_COLUMNS: usize = 20;
+const MOST_ROWS: usize = 12;
+
+/// A swept key along one side of the map.
+struct Side<'a> {
+    key: usize,
+    levels: Vec<Level<'a>>,
+}
+
+impl Side<'_> {
+    /// How much the choice of this key's value matters: the spread of its values' best errors.
+    fn effect(&self) -> f64 {
+        number::extent(self.levels.iter().filter_map(Level::best_error)).map_or(0.0, |(low, high)| high - low)
+    }
+
+    /// Its title and labels, and the cell of each configuration, in grid order.
+    fn lay_out(&self, subject: Subject<'_>, most: usize) -> ((String, Vec<String>), Vec<(usize, usize)>) {
+        let (mut labels, mut cells) = (Vec::new(), Vec::new());
+        for shared in self.levels.chunks(self.levels.len().div_ceil(most)) {
+            let configs = shared.iter().flat_map(|level| &level.configs);
+            cells.extend(configs.map(|config| (config.number, labels.len())));
+            labels.push(match shared {
+                [first, .., last] => format!("{}–{}", first.label, last.label),
+                _ => shared[0].label.clone(),
+            });
+        }
+        cells.sort_unstable();
+        ((names::key(&subject.study.swept_keys[self.key], subject.language), labels), cells)
+    }
+}
+
+pub(super) fn heat_map(subject: Subject<'_>) -> Option<Block<'_>> {
+    let Subject { study, detail, language, .. } = subject;
+    detail.configs.first()?.validation_rmse?;
+    let mut sides: Vec<Side> =
+        (0..study.swept_keys.len()).map(|key| Side { key, levels: levels(subject, key) }).collect();
+    sides.sort_by(|a, b| b.effect().total_cmp(&a.effect()));
+    let hides_keys = sides.len() > 2;
+    sides.truncate(2);
+    // Numbers are short, so they go across, and words get the room of the left margin.
+    sides.sort_by_key(|side| {
+        let longest = side.levels.iter().map(|level| level.label.len()).max();
+        (study.swept_keys[side.key] != "hidden", longest)
+    });
+
+    let (columns, column_of) = sides.first()?.lay_out(subject, MOST_COLUMNS);
+    let (rows, row_of) = match sides.get(1) {
+        Some(side) => side.lay_out(subject, MOST_ROWS),
+        None => ((String::new(), vec![String::new()]), Vec::new()),
+    };
+    let find = |cells: &[(usize, usize)], config: &ConfigRow| {
+        cells.binary_search_by_key(&config.number, |&(number, _)| number).map_or(0, |at| cells[at].1)
+    };
+    let mut cells = vec![Heat::Untried; columns.1.len() * rows.1.len()];
+    let mut shared = hides_keys;
+    for config in &detail.configs {
+        let cell = &mut cells[find(&row_of, config) * columns.1.len() + find(&column_of, config)];
+        match cell {
+            Heat::Untried => *cell = config.validation_rmse.map_or(Heat::Diverged, Heat::Error),
+            _ => shared = true,
+        }
+    }
+
+    let note = language.paragraph([
+        say!(
+            language,
+            "Darker is better, and the lowest error is outlined.",
+            "颜色越深误差越小，方框标出最小值。"
+        ),
+        say_if(hides_keys, say!(language, "These two settings matter most.", "图中为影响最大的两个参数。")),
+        say_if(
+            shared,
+            say!(language, "A cell shows the best of its configurations.", "每格取其所含配置中的最优者。"),
+        ),
+        say_if(cells.contains(&Heat::Diverged), say!(language, "× marks divergence.", "× 表示训练发散。")),
+        subject.last_fold(),
+    ]);
+    let caption =
+        Caption::new("heat_map", say!(language, "Validation error over the grid", "参数网格上的验证误差"));
+    let map = HeatMap { columns, rows, cells, measure: names::validation_rmse(language) };
+    Some(Block::Figure(caption.note(note), Drawing::HeatMap(map)))
+}
+
+fn say_if(applies: bool, sentence: String) -> String {
+    if applies { sentence } else { String::new() }
+}

@@ -1,0 +1,253 @@
+//! The method in words, written from the settings.
+
+use skill::COVERAGE;
+
+use crate::block::{Block, Caption, Section};
+use crate::language::say;
+use crate::number::count;
+use crate::{Language, Study, Table, names};
+
+/// More values than this are given as a range.
+const MOST_LISTED: usize = 8;
+
+pub(crate) fn section(study: &Study) -> Section<'_> {
+    let paragraphs = [model, training, selection, judging];
+    let paragraphs =
+        paragraphs.map(|sentences| Some(Block::Paragraph(study.language.paragraph(sentences(study)))));
+    Section::new(say!(study.language, "Methods", "方法"), paragraphs.into_iter().chain([settings(study)]))
+}
+
+/// The values of a setting as a phrase; `None` if it does not apply.
+fn phrase(study: &Study, key: &str) -> Option<String> {
+    let (language, values) = (study.language, study.method.values(key));
+    let (first, last, number) = (values.first()?, values.last()?, values.len());
+    Some(if number > MOST_LISTED && first.starts_with(|c: char| c.is_ascii_digit()) {
+        say!(language, "{first} to {last} ({number} values)", "{first} 至 {last}（共 {number} 个取值）")
+    } else {
+        language.alternatives(&values.iter().map(|value| names::value(value, language)).collect::<Vec<_>>())
+    })
+}
+
+/// The same, unless its only value is one that turns it off.
+fn in_use(study: &Study, key: &str) -> Option<String> {
+    let is_off =
+        |value: &String| matches!(value.as_str(), "" | "[]" | "none" | "false") || value.parse() == Ok(0.0);
+    phrase(study, key).filter(|_| !study.method.values(key).iter().all(is_off))
+}
+
+fn model(study: &Study) -> Vec<String> {
+    let Study { language, source, column, method, .. } = study;
+    let (language, horizon) = (*language, method.horizon);
+    let both = |first, second| phrase(study, first).zip(phrase(study, second));
+    let reach = match (horizon, phrase(study, "mode")) {
+        (2.., Some(mode)) => say!(
+            language,
+            "up to {horizon} steps ahead, in {mode} mode",
+            "未来 {horizon} 步的值，方式为{mode}"
+        ),
+        _ => say!(language, "one step ahead", "下一步的值"),
+    };
+    let sentences = [
+        Some(say!(
+            language,
+            "Feed-forward (BP) networks forecast “{column}” in {source} {reach}.",
+            "采用 BP 前馈神经网络预测 {source} 中“{column}”{reach}。"
+        )),
+        both("target", "lags").map(|(target, lags)| {
+            say!(
+                language,
+                "The target was the series' {target}, and the inputs were its last {lags} values.",
+                "预测目标为序列的{target}，输入为其最近 {lags} 期的值。"
+            )
+        }),
+        in_use(study, "extra").map(|extra| say!(language, "Further inputs were {extra}.", "附加输入为 {extra}。")),
+        phrase(study, "scale").map(|scale| {
+            say!(
+                language,
+                "Inputs and targets had {scale} scaling, fitted on the training rows only.",
+                "输入与目标经{scale}处理，其参数仅由训练样本确定。"
+            )
+        }),
+        phrase(study, "hidden").zip(both("activation", "output")).map(|(hidden, (activation, output))| {
+            say!(
+                language,
+                "The networks had {hidden} hidden units with {activation} activation, and {output} output units.",
+                "隐含层节点数为 {hidden}，隐含层采用{activation}激活函数，输出层采用{output}激活函数。"
+            )
+        }),
+        in_use(study, "hybrid").map(|_| {
+            let which = match method.values("hybrid").len() {
+                1 => language.pick("Each network", "各网络"),
+                _ => language.pick("In the hybrid configurations, the network", "在混合配置中，网络"),
+            };
+            say!(language, "{which} was fitted to the residuals of a linear model.", "{which}拟合的是线性模型的残差。")
+        }),
+    ];
+    sentences.into_iter().flatten().map(|sentence| spaced(&sentence, language)).collect()
+}
+
+fn training(study: &Study) -> Vec<String> {
+    let language = study.language;
+    let parameters = ["learning_rate", "momentum", "weight_decay", "batch"].into_iter().filter_map(|key| {
+        let (name, values) = (names::key(key, language).to_lowercase(), in_use(study, key)?);
+        Some(say!(language, "{name} {values}", "{name}为 {values}"))
+    });
+    let parameters = parameters.collect::<Vec<_>>().join(language.pick("; ", "，"));
+    let sentences = [
+        phrase(study, "init").zip(phrase(study, "algorithm")).map(|(init, algorithm)| {
+            say!(
+                language,
+                "From {init} starting weights, they were trained by {algorithm} to minimise the squared error.",
+                "权值按{init}方法初始化，并用{algorithm}训练，使平方误差最小。"
+            )
+        }),
+        (!parameters.is_empty()).then(|| say!(language, "The parameters were: {parameters}.", "{parameters}。")),
+        phrase(study, "epochs")
+            .map(|epochs| say!(language, "Training ran for at most {epochs} epochs.", "最多训练 {epochs} 轮。")),
+        in_use(study, "goal").map(|goal| {
+            say!(language, "It ended once the training MSE reached {goal}.", "训练均方误差达到 {goal} 即停止。")
+        }),
+        in_use(study, "patience").map(|patience| {
+            say!(
+                language,
+                "It stopped early after {patience} epochs without a new lowest validation error, and the weights \
+                 with the lowest were kept.",
+                "验证误差连续 {patience} 轮未创新低则提前停止，并保留验证误差最小时的权值。"
+            )
+        }),
+    ];
+    sentences.into_iter().flatten().map(|sentence| spaced(&sentence, language)).collect()
+}
+
+fn selection(study: &Study) -> Vec<String> {
+    let (language, method) = (study.language, &study.method);
+    let (folds, repeats, top, configurations) =
+        (method.folds, method.repeats, method.top, count(method.configurations));
+    let (networks, diverged, seed) = (count(study.networks), count(study.diverged), method.seed);
+    let validated =
+        study.details.iter().flat_map(|detail| &detail.folds).any(|fold| !fold.validation.is_empty());
+    let parts = match validated {
+        true => language.pick("training, validation and test", "训练集、验证集和测试集"),
+        false => language.pick("training and test", "训练集和测试集"),
+    };
+    let choice = match top {
+        ..=1 => say!(language, "the best was chosen", "选取最优的一组"),
+        _ => say!(language, "the best {top} were averaged", "取最优的 {top} 组求平均"),
+    };
+    let sentences = [
+        Some(say!(language, "The rows were split in time order into {parts} periods.", "样本按时间顺序划分为{parts}。")),
+        (folds > 1).then(|| {
+            say!(
+                language,
+                "The test period was forecast in {folds} consecutive blocks, with scaling, selection and training \
+                 repeated before each.",
+                "测试期分为 {folds} 段依次预测，每段之前都重新归一化、选参和训练。"
+            )
+        }),
+        method.window.map(count).map(|rows| {
+            say!(language, "Only the latest {rows} rows were learned from.", "每次只用最近的 {rows} 个观测值学习。")
+        }),
+        (repeats > 1).then(|| {
+            say!(
+                language,
+                "Each configuration was trained from {repeats} random starts, whose forecasts were averaged.",
+                "每组配置从 {repeats} 组随机初始权值分别训练，取其预测的平均值。"
+            )
+        }),
+        (method.configurations > 1).then(|| {
+            say!(
+                language,
+                "The {configurations} configurations were ranked by validation RMSE alone, and {choice}.",
+                "{configurations} 组配置仅按验证集 RMSE 排序，{choice}。"
+            )
+        }),
+        (method.retrain && validated).then(|| {
+            say!(
+                language,
+                "The choice was retrained on the training and validation rows together before it forecast the test rows.",
+                "所选模型在训练集与验证集上重新训练后，再对测试集作预测。"
+            )
+        }),
+        Some(say!(
+            language,
+            "Networks trained: {networks}, of which {diverged} diverged (seed {seed}).",
+            "共训练 {networks} 个网络，其中 {diverged} 个发散（随机种子为 {seed}）。"
+        )),
+    ];
+    sentences.into_iter().flatten().collect()
+}
+
+fn judging(study: &Study) -> Vec<String> {
+    let (language, percent) = (study.language, (100.0 * COVERAGE).round());
+    let several = [
+        (study.method.horizon > 1, language.pick("steps", "预测步")),
+        (study.details.iter().any(|detail| !detail.groups.is_empty()), language.pick("groups", "分组")),
+        (study.symbols.len() > 1, language.pick("symbols", "标的")),
+    ];
+    let several: Vec<&str> =
+        several.into_iter().filter_map(|(applies, name)| applies.then_some(name)).collect();
+    let several = several.join(language.pick(" and ", "、"));
+    let sentences = [
+        Some(say!(
+            language,
+            "Test errors were compared with those of naive baselines (the random walk, the walk with the earlier \
+             drift or growth rate, and the historical mean) by the one-sided Diebold-Mariano test with the \
+             Harvey-Leybourne-Newbold correction, after dividing errors by the recent volatility. The largest \
+             p-value over these baselines is reported.",
+            "将误差除以近期波动率后，用经 Harvey-Leybourne-Newbold 修正的单侧 Diebold-Mariano 检验，\
+             比较预测与各朴素基准（随机游走、带漂移或增长率的随机游走、历史均值）的测试误差，并报告其中最大的 p 值。"
+        )),
+        study.details.iter().any(|detail| detail.linear.is_some()).then(|| {
+            say!(
+                language,
+                "A least-squares linear model was tested likewise.",
+                "对最小二乘线性模型也作同样的比较。"
+            )
+        }),
+        (!several.is_empty()).then(|| {
+            say!(
+                language,
+                "Holm's method corrected for the number of {several}.",
+                "多个{several}的检验用 Holm 方法校正。"
+            )
+        }),
+        Some(say!(
+            language,
+            "Hansen's test of superior predictive ability covered the whole grid, and the Pesaran-Timmermann test \
+             the direction. The {percent}% intervals are conformal, from errors known at each origin.",
+            "整个网格用 Hansen 的 SPA 检验，涨跌方向用 Pesaran-Timmermann 检验。\
+             {percent}% 预测区间由各预测起点已知的误差按共形预测方法得到。"
+        )),
+    ];
+    sentences.into_iter().flatten().collect()
+}
+
+/// Chinese is set with a space where it meets Latin letters or digits, which a value may or may not begin with.
+fn spaced(sentence: &str, language: Language) -> String {
+    let is_han = |c: char| language == Language::Chinese && ('\u{4e00}'..='\u{9fff}').contains(&c);
+    let meet = |a: char, b: char| is_han(a) && b.is_ascii_alphanumeric();
+    let (mut text, mut quoted) = (String::new(), false);
+    for c in sentence.chars() {
+        quoted = c == '“' || (quoted && c != '”');
+        if !quoted && text.ends_with(|previous| meet(previous, c) || meet(c, previous)) {
+            text.push(' ');
+        }
+        text.push(c);
+    }
+    text
+}
+
+fn settings(study: &Study) -> Option<Block<'_>> {
+    let language = study.language;
+    let mut table = Table::new(language.pick(["Setting", "Key", "Values"], ["参数", "键名", "取值"]));
+    for (key, values) in &study.method.settings {
+        let values =
+            if values.len() > 3 * MOST_LISTED { phrase(study, key) } else { Some(values.join(", ")) };
+        table.push([
+            names::key(key, language).into(),
+            key.as_str().into(),
+            values.filter(|text| !text.is_empty()).into(),
+        ]);
+    }
+    Caption::new("settings", say!(language, "Settings of the experiment", "实验参数")).table(table)
+}

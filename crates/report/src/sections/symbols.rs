@@ -1,0 +1,141 @@
+//! All symbols at once.
+
+use skill::{Baseline, Verdict};
+
+use crate::block::{Block, Caption, Section};
+use crate::language::say;
+use crate::number::count;
+use crate::plot::palette::{BLUE, GREY, ORANGE, VERMILION};
+use crate::plot::{Axis, Chart, Layer, Marker, Point, Scale, Shape, Units};
+use crate::verdict::in_a_word;
+use crate::{Cell, Language, Study, SymbolRow, Table, names};
+
+/// With more symbols than this, the figure ranks them without names.
+const MOST_NAMED: usize = 30;
+
+pub(crate) fn section(study: &Study) -> Section<'_> {
+    let several = study.symbols.len() > 1;
+    let blocks = [figure, table, other_notes].into_iter().filter(|_| several).map(|block| block(study));
+    Section::new(say!(study.language, "All symbols", "全部标的"), blocks.chain([rejected(study)]))
+}
+
+/// A layer of dots for each verdict.
+fn by_verdict(points: &[(Point, Verdict)], language: Language) -> [Layer; 3] {
+    let kinds = [
+        (Verdict::NoBetter, language.pick("No better", "未显著优于"), GREY, Marker::Ring),
+        (Verdict::CannotTell, language.pick("Cannot tell", "无法判断"), ORANGE, Marker::Triangle),
+        (Verdict::BeatsRandomWalk, language.pick("Beats the walk", "显著优于随机游走"), BLUE, Marker::Circle),
+    ];
+    kinds.map(|(verdict, label, colour, marker)| {
+        let dots = points.iter().filter(|(_, own)| *own == verdict).map(|&(point, _)| point).collect();
+        let crowded = points.len() > 2 * MOST_NAMED && verdict == Verdict::NoBetter;
+        Layer::new(label, colour, Shape::Dots(dots, if crowded { Marker::Speck } else { marker }))
+    })
+}
+
+/// A named row for each ratio to the random walk, marked with its verdict.
+pub(super) fn ratio_rows(rows: Vec<(String, Option<f64>, Verdict)>, language: Language) -> Chart<'static> {
+    let dot = |(at, (_, ratio, verdict)): (usize, &(String, Option<f64>, Verdict))| {
+        Some((((*ratio)?, at as f64), *verdict))
+    };
+    let points: Vec<_> = rows.iter().enumerate().filter_map(dot).collect();
+    let scale = Scale::suiting(points.iter().map(|((ratio, _), _)| *ratio).chain([1.0]));
+    let labels = rows.into_iter().map(|(name, ..)| name).collect();
+    Chart::new(
+        Axis::new(names::ratio_axis(language), Units::Numbers(scale)),
+        Axis::new("", Units::Categories(labels)),
+    )
+    .with([Layer::new(names::baseline(Baseline::RandomWalk, language), VERMILION, Shape::Upright(1.0))])
+    .with(by_verdict(&points, language))
+}
+
+/// The lowest ratio first.
+fn ranked(study: &Study) -> Vec<&SymbolRow> {
+    let ratio = |row: &SymbolRow| row.assessment.rmse_ratio.unwrap_or(f64::INFINITY);
+    let mut rows: Vec<_> = study.symbols.iter().collect();
+    rows.sort_by(|a, b| ratio(a).total_cmp(&ratio(b)));
+    rows
+}
+
+fn figure(study: &Study) -> Option<Block<'_>> {
+    let (language, rows) = (study.language, ranked(study));
+    let chart = if rows.len() <= MOST_NAMED {
+        let row =
+            |row: &&SymbolRow| (row.symbol.clone(), row.assessment.rmse_ratio, Verdict::of(row.p_value));
+        ratio_rows(rows.iter().map(row).collect(), language)
+    } else {
+        let dot = |(at, row): (usize, &&SymbolRow)| {
+            Some((((at + 1) as f64, row.assessment.rmse_ratio?), Verdict::of(row.p_value)))
+        };
+        let points: Vec<_> = rows.iter().enumerate().filter_map(dot).collect();
+        let scale = Scale::suiting(points.iter().map(|((_, ratio), _)| *ratio));
+        let x =
+            Axis::new(language.pick("Symbols, lowest error first", "标的（按误差从小到大）"), Units::Counts);
+        Chart::new(x, Axis::new(names::ratio_axis(language), Units::Numbers(scale)))
+            .with([Layer::new(names::baseline(Baseline::RandomWalk, language), VERMILION, Shape::Level(1.0))])
+            .with(by_verdict(&points, language))
+    };
+    Caption::new("symbols", say!(language, "Test error of each symbol", "各标的的测试误差")).chart(chart)
+}
+
+fn table(study: &Study) -> Option<Block<'_>> {
+    let language = study.language;
+    let mut table = Table::new([
+        say!(language, "Symbol", "标的"),
+        say!(language, "Rows", "观测数"),
+        names::test_rmse(language),
+        names::ratio(language),
+        names::p_value(language),
+        say!(language, "p, whole grid", "网格 p 值"),
+        say!(language, "p, linear model", "线性 p 值"),
+        names::coverage(language),
+        say!(language, "Beats the walk", "是否胜出"),
+    ]);
+    for row in ranked(study) {
+        let [p_value, grid, linear] =
+            [row.p_value, row.p_value_grid, row.p_value_linear].map(|p| p.map(Cell::PValue).into());
+        table.push([
+            row.symbol.as_str().into(),
+            row.rows.into(),
+            row.assessment.rmse.into(),
+            row.assessment.rmse_ratio.map(Cell::Ratio).into(),
+            p_value,
+            grid,
+            linear,
+            row.coverage.map(Cell::Percent).into(),
+            in_a_word(row.p_value, language).into(),
+        ]);
+    }
+    Caption::new("symbols", say!(language, "Results for each symbol", "各标的的结果"))
+        .note(say!(
+            language,
+            "Lowest ratio first. The p-values are for the choice against the naive baselines, the whole grid against \
+             them, and the choice against the linear model, each corrected for the number of symbols.",
+            "按 RMSE 比值从小到大排列。三个 p 值依次对应所选模型对朴素基准、整个网格对朴素基准、所选模型对线性模型的检验，\
+             均已按标的个数校正。"
+        ))
+        .table(table)
+}
+
+/// The diagnoses of the symbols that have no section of their own.
+fn other_notes(study: &Study) -> Option<Block<'_>> {
+    let language = study.language;
+    let noted: Vec<_> =
+        study.symbols.iter().skip(study.details.len()).filter(|row| !row.notes.is_empty()).collect();
+    let number = count(noted.len());
+    let summary = say!(language, "Diagnoses of other symbols ({number})", "其余标的的诊断（{number} 个）");
+    let item = |row: &&SymbolRow| {
+        let (symbol, notes) = (&row.symbol, row.notes.join(language.pick(" ", "")));
+        say!(language, "{symbol}: {notes}", "{symbol}：{notes}")
+    };
+    (!noted.is_empty()).then(|| Block::Folded(summary, noted.iter().map(item).collect()))
+}
+
+fn rejected(study: &Study) -> Option<Block<'_>> {
+    let mut table = Table::new(study.language.pick(["Symbol", "Reason"], ["标的", "原因"]));
+    for (symbol, reason) in &study.rejected {
+        table.push([symbol.as_str().into(), reason.as_str().into()]);
+    }
+    Caption::new("rejected", say!(study.language, "Symbols that could not be forecast", "未能预测的标的"))
+        .table(table)
+}

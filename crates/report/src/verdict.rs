@@ -1,0 +1,143 @@
+//! The answer, in one sentence.
+
+use skill::{Baseline, Verdict, minimum_origins};
+
+use crate::language::say;
+use crate::number::{self, count};
+use crate::{Language, SymbolRow, names};
+
+/// Whether one symbol's forecast beats the random walk, and by how much.
+pub fn verdict(row: &SymbolRow, language: Language) -> String {
+    let assessment = &row.assessment;
+    let Some(ratio) = assessment.rmse_ratio else { return without_a_ratio(row, language) };
+    let times = number::ratio(ratio);
+    let Some(p) = row.p_value.map(number::p_equals) else {
+        let (made, needed) = (assessment.origins, minimum_origins(1));
+        return say!(
+            language,
+            "Cannot tell whether the forecast beats the random walk: its error is {times} times the walk's, \
+             but a test needs {needed} forecasts and there were only {made}.",
+            "无法判断预测是否优于随机游走：其误差为随机游走的 {times} 倍，但检验至少需要 {needed} 次预测，\
+             而测试期只有 {made} 次。"
+        );
+    };
+    let rival = assessment.hardest.zip(assessment.hardest_ratio);
+    let stronger_rival = rival.filter(|&(name, to_rival)| name != Baseline::RandomWalk && to_rival > ratio);
+    match (Verdict::of(row.p_value), ratio < 1.0, stronger_rival) {
+        (Verdict::BeatsRandomWalk, true, _) => say!(
+            language,
+            "The forecast beats the random walk: its test error is {times} times the walk's ({p}).",
+            "预测显著优于随机游走：测试误差为随机游走的 {times} 倍（{p}）。"
+        ),
+        // The test weighs dates by their volatility and asks about the best step; the ratio does neither.
+        (Verdict::BeatsRandomWalk, false, _) => {
+            let step = match assessment.steps.len() {
+                1 => "",
+                _ => language.pick(" at its best step", "在最好的一步上"),
+            };
+            say!(
+                language,
+                "The forecast beats the random walk{step} once errors are scaled by volatility ({p}), \
+                 but its plain test error is {times} times the walk's.",
+                "按波动率调整误差后，预测{step}显著优于随机游走（{p}），但未经调整的测试误差为随机游走的 {times} 倍。"
+            )
+        }
+        (_, false, _) => say!(
+            language,
+            "The forecast does not beat the random walk: its test error is {times} times the walk's ({p}).",
+            "预测未能优于随机游走：测试误差为随机游走的 {times} 倍（{p}）。"
+        ),
+        (_, true, Some((name, to_rival))) => {
+            let (name, to_rival) = (names::baseline(name, language).to_lowercase(), number::ratio(to_rival));
+            say!(
+                language,
+                "The forecast does not reliably beat the naive baselines: its test error is {times} times the \
+                 random walk's, but {to_rival} times that of the {name}, which needs no model ({p}).",
+                "预测未能显著优于朴素基准：测试误差虽为随机游走的 {times} 倍，却是无需任何模型的“{name}”的 \
+                 {to_rival} 倍（{p}）。"
+            )
+        }
+        (_, true, None) => say!(
+            language,
+            "The forecast does not reliably beat the random walk: its test error is {times} times the walk's, \
+             a gap that luck could explain ({p}).",
+            "预测未能显著优于随机游走：测试误差为随机游走的 {times} 倍，这一差距可能出于偶然（{p}）。"
+        ),
+    }
+}
+
+fn without_a_ratio(row: &SymbolRow, language: Language) -> String {
+    if number::is_known(row.assessment.rmse) {
+        say!(
+            language,
+            "The forecast cannot beat the random walk: the series did not move during the test, so the walk \
+             made no error.",
+            "预测不可能优于随机游走：序列在测试期内没有变动，随机游走的误差为零。"
+        )
+    } else {
+        say!(
+            language,
+            "The forecast does not beat the random walk: some of its values are not finite.",
+            "预测未能优于随机游走：部分预测值不是有限数。"
+        )
+    }
+}
+
+/// The same over all symbols. With one symbol it is that symbol's [`verdict`].
+pub fn overall_verdict(rows: &[SymbolRow], language: Language) -> String {
+    match rows {
+        [] => return say!(language, "No series could be forecast.", "没有可以预测的序列。"),
+        [only] => return verdict(only, language),
+        _ => {}
+    }
+    let with = |verdict| rows.iter().filter(|row| Verdict::of(row.p_value) == verdict).count();
+    let (wins, untested) = (with(Verdict::BeatsRandomWalk), with(Verdict::CannotTell));
+    let (total, winners, short) = (count(rows.len()), count(wins), count(untested));
+    let mut clauses = vec![match wins {
+        _ if untested == rows.len() => say!(
+            language,
+            "Cannot tell whether the forecast beats the random walk: all {total} symbols have too few test rows",
+            "无法判断预测是否优于随机游走：全部 {total} 个标的的测试样本都太少"
+        ),
+        0 => say!(
+            language,
+            "The forecast does not reliably beat the random walk on any of the {total} symbols, after correcting \
+             for their number",
+            "经多重检验校正，{total} 个标的中没有一个的预测显著优于随机游走"
+        ),
+        _ => say!(
+            language,
+            "The forecast beats the random walk on {winners} of the {total} symbols, after correcting for their \
+             number",
+            "经多重检验校正，{total} 个标的中有 {winners} 个的预测显著优于随机游走"
+        ),
+    }];
+    if (1..rows.len()).contains(&untested) {
+        clauses.push(say!(
+            language,
+            "{short} had too few test rows to tell",
+            "{short} 个因测试样本太少而无法判断"
+        ));
+    }
+    if let Some(median) = median_ratio(rows).map(number::ratio) {
+        clauses.push(say!(
+            language,
+            "the median test error is {median} times the walk's",
+            "测试误差与随机游走之比的中位数为 {median}"
+        ));
+    }
+    clauses.join(language.pick("; ", "；")) + language.pick(".", "。")
+}
+
+pub(crate) fn median_ratio(rows: &[SymbolRow]) -> Option<f64> {
+    number::median(rows.iter().filter_map(|row| row.assessment.rmse_ratio))
+}
+
+/// The verdict for a cell of a table.
+pub(crate) fn in_a_word(p_value: Option<f64>, language: Language) -> &'static str {
+    match Verdict::of(p_value) {
+        Verdict::BeatsRandomWalk => language.pick("yes", "是"),
+        Verdict::NoBetter => language.pick("no", "否"),
+        Verdict::CannotTell => language.pick("cannot tell", "无法判断"),
+    }
+}
