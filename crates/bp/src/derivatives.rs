@@ -4,7 +4,7 @@ use std::iter::zip;
 use std::ops::Range;
 
 use crate::matrix::Matrix;
-use crate::network::mean_squared_error;
+
 use crate::objective::{NormalEquations, Objective, Part};
 use crate::train::{check_job, train_alone};
 use crate::{Error, Job, Network, Samples, Trained, plain};
@@ -23,8 +23,8 @@ pub trait Derivatives {
 
     /// The loss alone. By default, from [`outputs`](Self::outputs).
     fn loss(&mut self, network: &Network, inputs: &[f64], targets: &[f64]) -> f64 {
-        mean_squared_error(&self.outputs(network, inputs), targets) * network.architecture.outputs as f64
-            / 2.0
+        plain::error(&self.outputs(network, inputs), targets)
+            / (inputs.len() / network.architecture.inputs) as f64
     }
 
     /// `∂Oₖ/∂W`: for each row and each of its outputs `k`, a value for every weight.
@@ -74,12 +74,12 @@ pub fn train_with(
     Ok(train_alone(job, &mut objective, observer))
 }
 
-pub(crate) struct Supplied<'a> {
-    pub(crate) derivatives: &'a mut dyn Derivatives,
+struct Supplied<'a> {
+    derivatives: &'a mut dyn Derivatives,
     /// Holds the weights that were last asked about.
-    pub(crate) network: Network,
-    pub(crate) training: &'a Samples,
-    pub(crate) validation: Option<&'a Samples>,
+    network: Network,
+    training: &'a Samples,
+    validation: Option<&'a Samples>,
 }
 
 impl Supplied<'_> {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::check_finite;
 use crate::limits::check_architecture;
-use crate::{Architecture, Error, Samples, Simd};
+use crate::{Architecture, Error, Precision, Samples, Simd};
 
 /// A network that can be simulated, trained and saved with any serde format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,11 +64,6 @@ impl Network {
     /// The mean squared error over all rows and outputs.
     pub fn mse(&self, samples: &Samples) -> Result<f64, Error> {
         samples.check_fit(&self.architecture)?;
-        Ok(mean_squared_error(&self.simulate(samples.inputs()), samples.targets()))
+        Ok(Simd::best().objective(&self.architecture, Precision::F64, samples, None).exact_mse(&self.weights))
     }
-}
-
-pub(crate) fn mean_squared_error(outputs: &[f64], targets: &[f64]) -> f64 {
-    let squares = outputs.iter().zip(targets).map(|(output, target)| (target - output) * (target - output));
-    squares.sum::<f64>() / targets.len() as f64
 }

@@ -47,7 +47,7 @@ fn net_input(unit: &[f64], inputs: &[f64]) -> f64 {
 }
 
 /// Equation (3): `E = ½ Σₖ (dₖ − Oₖ)²`.
-fn error(outputs: &[f64], targets: &[f64]) -> f64 {
+pub(crate) fn error(outputs: &[f64], targets: &[f64]) -> f64 {
     zip(outputs, targets).map(|(output, target)| (target - output) * (target - output)).sum::<f64>() / 2.0
 }
 

@@ -31,7 +31,7 @@ impl Stochastic {
 
     /// Updates once, and returns the error from before the update.
     fn full_batch(&mut self, objective: &mut dyn Objective) -> f64 {
-        self.learner.update(&self.gradient, 1.0);
+        self.learner.update(&mut self.gradient, 1.0);
         self.learner.flush();
         let mse = objective.gradient(&self.learner.weights, 0..self.batch, &mut self.gradient);
         std::mem::replace(&mut self.mse, mse)
@@ -45,7 +45,7 @@ impl Stochastic {
             let batch = first..rows.min(first + self.batch);
             squares +=
                 batch.len() as f64 * objective.gradient(&self.learner.weights, batch, &mut self.gradient);
-            self.learner.update(&self.gradient, 1.0);
+            self.learner.update(&mut self.gradient, 1.0);
         }
         self.learner.flush();
         self.mse = squares / rows as f64;

@@ -89,25 +89,43 @@ impl<N: Number> Learner<N> {
         set(&mut self.epsilon, training.value(Parameter::Epsilon));
     }
 
-    /// One update, for the gradient `scale · sums`.
+    /// Every number that makes up the state of training.
+    pub(crate) fn numbers(&mut self) -> impl Iterator<Item = &mut N> {
+        let Self {
+            is_adam: _,
+            weights,
+            velocities,
+            squares,
+            rate,
+            momentum,
+            weight_decay,
+            beta2,
+            epsilon,
+            warmth,
+        } = self;
+        let settings = [rate, momentum, weight_decay, beta2, epsilon];
+        weights.iter_mut().chain(velocities).chain(squares).chain(warmth).chain(settings)
+    }
+
+    /// One update, for the gradient `scale · sums`. Leaves the sums at 0, ready for the next batch.
     #[inline(always)]
-    pub(crate) fn update(&mut self, sums: &[N], scale: N) {
+    pub(crate) fn update(&mut self, sums: &mut [N], scale: N) {
         if self.is_adam { self.adam(sums, scale) } else { self.delta_rule(sums, scale) }
     }
 
     /// Equations (7) and (8): `ΔW(t) = −η ∂E/∂W + α ΔW(t − 1)`.
     #[inline(always)]
-    fn delta_rule(&mut self, sums: &[N], scale: N) {
+    fn delta_rule(&mut self, sums: &mut [N], scale: N) {
         let (rate, momentum, shrinkage) = (self.rate * scale, self.momentum, self.rate * self.weight_decay);
-        for ((weight, change), &sum) in zip(zip(&mut self.weights, &mut self.velocities), sums) {
-            *change = momentum * *change - (rate * sum + shrinkage * *weight);
-            *weight = *weight + *change;
+        for ((weight, change), sum) in zip(zip(&mut self.weights, &mut self.velocities), sums) {
+            *change = momentum * *change - (rate * *sum + shrinkage * *weight);
+            (*weight, *sum) = (*weight + *change, scale.constant(0.0));
         }
     }
 
     /// `ΔW = −η m̂ / (√v̂ + ε)`, for the running means `m̂` of the gradient and `v̂` of its square.
     #[inline(always)]
-    fn adam(&mut self, sums: &[N], scale: N) {
+    fn adam(&mut self, sums: &mut [N], scale: N) {
         let Self { momentum: beta1, beta2, epsilon, weight_decay, .. } = *self;
         let one = scale.constant(1.0);
         let (fresh1, fresh2) = (one - beta1, one - beta2);
@@ -115,8 +133,9 @@ impl<N: Number> Learner<N> {
         let root = self.warmth[1].sqrt();
         let (rate, epsilon) = (self.rate * root / self.warmth[0], epsilon * root);
         let means = zip(&mut self.velocities, &mut self.squares);
-        for ((weight, (mean, square)), &sum) in zip(zip(&mut self.weights, means), sums) {
-            let gradient = scale * sum + weight_decay * *weight;
+        for ((weight, (mean, square)), sum) in zip(zip(&mut self.weights, means), sums) {
+            let gradient = scale * *sum + weight_decay * *weight;
+            *sum = scale.constant(0.0);
             *mean = beta1 * *mean + fresh1 * gradient;
             *square = beta2 * *square + fresh2 * gradient * gradient;
             *weight = *weight - rate * *mean / (square.sqrt() + epsilon);

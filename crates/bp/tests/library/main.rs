@@ -1,0 +1,10 @@
+//! The library through its public interface.
+
+mod derivatives;
+mod fixtures;
+mod inputs;
+mod least_squares;
+mod same_bits;
+mod stopping;
+mod textbook;
+mod trainers;
