@@ -27,7 +27,7 @@ def noise(seed: int) -> Array:
     """A stretch of Lehmer's generator, uniform on (-1, 1)."""
     modulus = 2**31 - 1
     states = [pow(48271, seed * ROWS + row, modulus) for row in range(ROWS)]
-    return 2 * np.array(states, dtype=float) / modulus - 1
+    return np.array([2 * state / modulus - 1 for state in states])
 
 
 SHOCKS = noise(1) * (1 + np.arange(ROWS) // 100 % 3)
