@@ -58,7 +58,7 @@ impl Caption {
 
     /// A figure with this caption, unless there is nothing to draw.
     pub(crate) fn chart(self, chart: Chart<'_>) -> Option<Block<'_>> {
-        (!chart.is_empty()).then(|| Block::Figure(self, Drawing::Chart(chart)))
+        (!chart.is_empty()).then_some(Block::Figure(self, Drawing::Chart(chart)))
     }
 
     /// A table with this caption, unless it has no rows.

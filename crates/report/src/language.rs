@@ -36,7 +36,7 @@ impl Language {
             [only] => only.clone(),
             [others @ .., last] => {
                 let others = others.join(self.pick(", ", "、"));
-                say!(self, "{others} or {last}", "{others} 或 {last}")
+                say!(self, "{others} or {last}", "{others}或{last}")
             }
         }
     }

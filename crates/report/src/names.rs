@@ -45,6 +45,8 @@ const VALUES: &Glossary = &[
     ("linear", "linear", "线性"),
     ("nguyen-widrow", "Nguyen-Widrow", "Nguyen-Widrow"),
     ("xavier", "Xavier", "Xavier"),
+    ("full", "full", "全部样本"),
+    ("none", "none", "无"),
     ("uniform", "uniform", "均匀分布"),
     ("bp", "back-propagation (bp)", "BP 算法（bp）"),
     (
@@ -80,6 +82,11 @@ pub(crate) fn key(key: &str, language: Language) -> String {
 /// A setting's value within a sentence.
 pub(crate) fn value(value: &str, language: Language) -> String {
     look_up(VALUES, value, language)
+}
+
+/// The same without its explanation, for a legend.
+pub(crate) fn short_value(word: &str, language: Language) -> String {
+    value(word, language).split(['(', '（']).take(1).map(str::trim_end).collect()
 }
 
 pub(crate) fn baseline(baseline: Baseline, language: Language) -> String {

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use resvg::tiny_skia::{Pixmap, Transform};
-use resvg::usvg::fontdb::{Database, Family, Query};
+use resvg::usvg::fontdb::{Database, FaceInfo, Family, Query, Source};
 use resvg::usvg::{FontResolver, Options, Tree};
 
 use crate::Error;
@@ -21,7 +21,13 @@ impl Rasteriser {
         let find = |name| installed.query(&Query { families: &[Family::Name(name)], ..Query::default() });
         let preferred = FONT_FAMILIES.into_iter().filter_map(find).filter_map(|id| installed.face(id));
         let mut fonts = Database::new();
-        for face in preferred.chain(installed.faces()) {
+        for face in preferred {
+            // Held in memory, or the file would be read again for each character.
+            if let Some(data) = installed.with_face_data(face.id, |data, _| data.to_vec()) {
+                fonts.push_face_info(FaceInfo { source: Source::Binary(Arc::new(data)), ..face.clone() });
+            }
+        }
+        for face in installed.faces() {
             fonts.push_face_info(face.clone());
         }
         Self { fonts: Arc::new(fonts) }
@@ -66,7 +72,8 @@ fn encode(pixmap: &Pixmap) -> Result<Vec<u8>, png::EncodingError> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, pixmap.width(), pixmap.height());
     encoder.set_color(png::ColorType::Rgb);
-    encoder.set_filter(png::Filter::NoFilter);
+    encoder.set_compression(png::Compression::Fast);
+    encoder.set_filter(png::Filter::Up);
     encoder.set_pixel_dims(Some(png::PixelDimensions {
         xppu: per_metre,
         yppu: per_metre,

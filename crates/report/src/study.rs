@@ -130,7 +130,7 @@ pub struct Detail {
     pub folds: Vec<FoldRows>,
     /// The inputs of the best configuration.
     pub inputs: Vec<String>,
-    /// The configurations of the last fold, best first.
+    /// The configurations of the last fold, best first; single-step ones last if others reach further.
     pub configs: Vec<ConfigRow>,
     /// The choice over the whole grid.
     pub choice: Choice,

@@ -13,6 +13,8 @@ pub(crate) const EDGE: f64 = 20.0;
 const TICK: f64 = 10.0;
 /// From an axis to its labels.
 const GAP: f64 = 20.0;
+/// Between two labels.
+const SPACE: f64 = 16.0;
 /// Below the plot: a line of labels and a line for the title.
 pub(crate) const FOOT: f64 = GAP + 2.0 * LINE + EDGE;
 
@@ -26,12 +28,21 @@ pub(crate) struct Frame<'a> {
 impl<'a> Frame<'a> {
     /// Fits the axes to their values, across a figure of this width. `set_rows` comes next.
     pub(crate) fn new(axes: [&'a Axis<'a>; 2], [xs, ys]: [&[f64]; 2], width: f64) -> Self {
-        let y = axes[1].ruler(ys, 7);
+        let y = axes[1].ruler(ys, 8);
         let widest = |ticks: &[Tick]| ticks.iter().map(|(_, label)| label.width()).fold(0.0, f64::max);
         let title = if axes[1].title.is_empty() { 0.0 } else { LINE + TICK };
         let left = (EDGE + title + widest(&y.ticks) + GAP).round();
         let mut x = axes[0].ruler(xs, 8);
         x.ends = (left, width - 2.0 * EDGE);
+        if let Units::Categories(names) = &axes[0].units {
+            let slot = (x.ends.1 - left) / names.len() as f64;
+            // A few names are all shown, shortened if need be. Of many, every so many are.
+            if names.len() <= 8 {
+                x.ticks.iter_mut().for_each(|(_, label)| label.text = shortened(&label.text, slot - SPACE));
+            }
+            let stride = ((widest(&x.ticks) + SPACE) / slot).ceil() as usize;
+            x.ticks = x.ticks.into_iter().step_by(stride.max(1)).collect();
+        }
         Self { axes, width, x, y }
     }
 
@@ -72,7 +83,7 @@ impl<'a> Frame<'a> {
             let (x, half) = (self.x.place(*value), label.width() / 2.0);
             let centre = x.min(self.width - half).max(half);
             if centre - half >= taken && (centre - x).abs() <= half / 2.0 {
-                taken = centre + half + FONT / 2.0;
+                taken = centre + half + SPACE - 1.0;
                 outline.extend([(x, bottom), (x, bottom + TICK), (x, bottom)]);
                 canvas.label(label, (centre, bottom + GAP + FONT / 2.0), HPos::Center);
             }

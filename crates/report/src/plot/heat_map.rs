@@ -11,6 +11,9 @@ use super::type_size::{FONT, LINE, Label, width};
 use crate::Error;
 use crate::number::{self, DIGITS};
 
+/// The height of the grid, unless its rows would be too thin or too tall.
+const HEIGHT: f64 = 640.0;
+
 /// What is known of one cell.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Heat {
@@ -27,10 +30,15 @@ impl Heat {
     }
 }
 
+/// The words along one side of the map.
+pub(crate) struct Headings {
+    pub(crate) title: String,
+    pub(crate) labels: Vec<String>,
+}
+
 pub(crate) struct HeatMap {
-    /// The title and labels of the columns.
-    pub(crate) columns: (String, Vec<String>),
-    pub(crate) rows: (String, Vec<String>),
+    pub(crate) columns: Headings,
+    pub(crate) rows: Headings,
     /// Row by row.
     pub(crate) cells: Vec<Heat>,
     /// What the colour measures.
@@ -69,10 +77,10 @@ impl Colours {
 impl HeatMap {
     pub(crate) fn svg(&self, title: &str) -> Result<String, Error> {
         let axis =
-            |(title, labels): &(String, Vec<String>)| Axis::new(title, Units::Categories(labels.clone()));
+            |Headings { title, labels }: &Headings| Axis::new(title, Units::Categories(labels.clone()));
         let (x, y) = (axis(&self.columns), axis(&self.rows));
         let mut frame = Frame::new([&x, &y], [&[], &[]], WIDTH);
-        let (columns, rows) = (self.columns.1.len(), self.rows.1.len() as f64);
+        let (columns, rows) = (self.columns.labels.len(), self.rows.labels.len() as f64);
         let top = EDGE + FONT / 2.0 + LINE;
         frame.set_rows(top, top + rows * (HEIGHT / rows).clamp(LINE, 130.0).round());
 
@@ -133,9 +141,6 @@ impl HeatMap {
         canvas.text(&palest, (end + EDGE, y), HPos::Left, INK);
     }
 }
-
-/// The height of the grid, unless its rows would be too thin or too tall.
-const HEIGHT: f64 = 640.0;
 
 fn outline(canvas: &mut Canvas, (left, top): Point, (right, bottom): Point) {
     let ring = |inset: f64| {

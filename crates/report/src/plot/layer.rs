@@ -50,8 +50,8 @@ impl Layer {
     /// One of several lines side by side, with the colour and marker of its position.
     pub(crate) fn series(position: usize, label: impl Into<String>, points: Vec<Point>) -> Self {
         let markers = [Marker::Circle, Marker::Square, Marker::Triangle, Marker::Diamond, Marker::Ring];
-        let marker = markers[(position + position / SERIES.len()) % markers.len()];
-        let start = (position * 3 % 10) as f64 / 10.0;
+        let marker = markers[position % markers.len()];
+        let start = (position * 5 % SERIES.len()) as f64 / SERIES.len() as f64;
         Self::new(label, SERIES[position % SERIES.len()], Shape::MarkedLine(points, marker, start))
     }
 

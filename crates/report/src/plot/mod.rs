@@ -16,6 +16,6 @@ pub(crate) use axis::{Axis, Units};
 pub(crate) use canvas::{DOTS_PER_INCH, FONT_FAMILIES, Marker, Point, Stroke};
 pub(crate) use chart::Chart;
 pub use chart::line_figure;
-pub(crate) use heat_map::{Heat, HeatMap};
+pub(crate) use heat_map::{Headings, Heat, HeatMap};
 pub(crate) use layer::{Layer, Shape};
 pub(crate) use ticks::round_step;

@@ -3,7 +3,7 @@
 use plotters::style::RGBColor;
 
 pub(crate) const INK: RGBColor = RGBColor(0x22, 0x26, 0x2b);
-pub(crate) const GREY: RGBColor = RGBColor(0x85, 0x8b, 0x93);
+pub(crate) const GREY: RGBColor = RGBColor(0x7a, 0x80, 0x88);
 pub(crate) const FAINT: RGBColor = RGBColor(0xe6, 0xe8, 0xeb);
 
 // Okabe and Ito's palette.
@@ -14,8 +14,8 @@ pub(crate) const ORANGE: RGBColor = RGBColor(0xe6, 0x9f, 0x00);
 pub(crate) const SKY: RGBColor = RGBColor(0x56, 0xb4, 0xe9);
 const PINK: RGBColor = RGBColor(0xcc, 0x79, 0xa7);
 
-/// For lines side by side. The last four are from Paul Tol's muted scheme.
-pub(crate) const SERIES: [RGBColor; 10] = [
+/// For lines side by side. The last six are from Paul Tol's muted scheme.
+pub(crate) const SERIES: [RGBColor; 12] = [
     BLUE,
     VERMILION,
     GREEN,
@@ -26,6 +26,8 @@ pub(crate) const SERIES: [RGBColor; 10] = [
     RGBColor(0x99, 0x99, 0x33),
     RGBColor(0x88, 0x22, 0x55),
     RGBColor(0x11, 0x77, 0x33),
+    RGBColor(0xaa, 0x44, 0x99),
+    RGBColor(0x44, 0xaa, 0x99),
 ];
 
 /// ColorBrewer's yellow-green-blue, dark first. Its lightness rises steadily, so it prints in grey.

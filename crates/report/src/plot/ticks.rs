@@ -39,14 +39,16 @@ pub(crate) fn linear(low: f64, high: f64, most: usize, least_step: f64) -> Vec<T
         .collect()
 }
 
-/// Powers of ten from `low` to `high`, with their doubles and fivefolds if there is room.
+/// Powers of ten from `low` to `high`, with some of their multiples if there is room.
 pub(crate) fn logarithmic(low: f64, high: f64, most: usize) -> Vec<Tick> {
     let decades = libm::log10(high) - libm::log10(low);
     if decades < 1.0 {
         return linear(low, high, most, 0.0);
     }
-    let factors: &[u8] = if 3.0 * decades <= most as f64 + 1.0 { &[1, 2, 5] } else { &[1] };
-    let stride = (decades / (most + 1) as f64).ceil() as i32;
+    let choices: [&[u8]; 2] = [&[1, 2, 3, 5, 7], &[1, 2, 5]];
+    let factors =
+        choices.into_iter().find(|factors| factors.len() as f64 * decades <= most as f64).unwrap_or(&[1]);
+    let stride = (decades / most as f64).ceil() as i32;
     let plain = low >= 1e-4 && high < 1e6;
     let mut ticks = Vec::new();
     for exponent in (magnitude(low)..=magnitude(high)).filter(|exponent| exponent % stride == 0) {
@@ -93,7 +95,7 @@ fn row_numbers(numbers: &[u32], first: usize) -> Vec<Tick> {
 fn month_starts<T>(dates: &[T], first: usize, month: impl Fn(&T) -> i64) -> Option<Vec<Tick>> {
     let (start, end) = (month(dates.first()?), month(dates.last()?));
     let years = round_step(((end - start) as f64 / 12.0 / 10.0).max(1.0)) as i64;
-    let stride = [1, 2, 3, 6].into_iter().find(|stride| (end - start) / stride < 7).unwrap_or(12 * years);
+    let stride = [1, 2, 3, 6].into_iter().find(|stride| (end - start) / stride < 8).unwrap_or(12 * years);
     let tick = |period: i64| {
         let row = dates.partition_point(|date| month(date) < period * stride);
         // After a gap in the data, the label is that of the row, not of the boundary.
@@ -103,7 +105,7 @@ fn month_starts<T>(dates: &[T], first: usize, month: impl Fn(&T) -> i64) -> Opti
         ((first + row) as f64, text.into())
     };
     let ticks: Vec<Tick> = (start.div_euclid(stride) + 1..=end.div_euclid(stride)).map(tick).collect();
-    (ticks.len() >= 3).then_some(ticks)
+    (ticks.len() >= if stride == 1 { 4 } else { 3 }).then_some(ticks)
 }
 
 #[cfg(test)]
@@ -125,7 +127,7 @@ mod tests {
     #[test]
     fn logarithmic_ticks_thin_out_as_the_range_grows() {
         assert_eq!(texts(&logarithmic(0.04, 1.1, 6)), ["0.05", "0.1", "0.2", "0.5", "1"]);
-        assert_eq!(texts(&logarithmic(2e-17, 5e-5, 4)), ["10^−15", "10^−12", "10^−9", "10^−6"]);
+        assert_eq!(texts(&logarithmic(2e-17, 5e-5, 5)), ["10^−15", "10^−12", "10^−9", "10^−6"]);
     }
 
     #[test]

@@ -6,7 +6,7 @@ use super::{Subject, one_step, targets};
 use crate::block::{Block, Caption, Section};
 use crate::language::say;
 use crate::number::{self, typeset};
-use crate::plot::palette::{BLUE, GREEN, GREY, VERMILION, tint};
+use crate::plot::palette::{BLUE, GREEN, GREY, INK, VERMILION, tint};
 use crate::plot::{Axis, Chart, Layer, Marker, Point, Scale, Shape, Stroke, Units, round_step};
 use crate::{Cell, Table, names};
 
@@ -78,9 +78,9 @@ fn error_by_step(subject: Subject<'_>) -> Option<Block<'_>> {
     let y = Axis::new(subject.in_units(names::test_rmse(language)), Units::Numbers(scale));
     let linear = Shape::MarkedLine(by_step(steps, linear_rmse), Marker::Triangle, 0.6);
     let chart = Chart::new(Axis::new(names::steps_ahead(language), Units::Counts), y).with([
-        Layer::new(subject.walk(), VERMILION, Shape::MarkedLine(walk, Marker::Square, 0.3)),
         Layer::new(names::linear_model(language), GREEN, linear),
         Layer::new(names::network(language), BLUE, Shape::MarkedLine(own, Marker::Circle, 0.0)),
+        Layer::new(subject.walk(), VERMILION, Shape::Line(walk, Stroke::Dashed)),
     ]);
     Caption::new("error_by_step", say!(language, "Test error by step", "各预测步的测试误差")).chart(chart)
 }
@@ -176,7 +176,7 @@ fn residual_title(subject: Subject<'_>) -> String {
 fn residuals(subject: Subject<'_>) -> Option<Block<'_>> {
     let chart = subject.over_time(residual_title(subject)).with([
         Layer::new("", BLUE, Shape::Line(one_step_errors(subject), Stroke::Thin)),
-        Layer::new("", GREY, Shape::Level(0.0)),
+        Layer::new("", INK, Shape::Level(0.0)),
     ]);
     Caption::new("residuals", say!(subject.language, "One-step residuals", "一步预测的残差")).chart(chart)
 }

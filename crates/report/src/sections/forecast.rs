@@ -7,7 +7,7 @@ use skill::{COVERAGE, Forecasts};
 use super::{Subject, ZOOM, latest, one_step, targets};
 use crate::block::{Block, Caption, Section};
 use crate::language::say;
-use crate::plot::palette::{BLUE, GREEN, GREY, VERMILION, tint};
+use crate::plot::palette::{BLUE, GREEN, VERMILION, tint};
 use crate::plot::{Chart, Layer, Marker, Point, Shape, Stroke};
 use crate::{Table, names};
 
@@ -34,9 +34,10 @@ fn beside_actual(subject: Subject<'_>, origins: Range<usize>) -> Chart<'_> {
         ((origin + 1) as f64, lower, upper)
     };
     let walk = origins.clone().map(|origin| ((origin + 1) as f64, detail.values[origin])).collect();
-    let (walk_stroke, stroke) = match origins.len() {
+    // The three lines often coincide, so the thinner are drawn over the thicker.
+    let (walk_stroke, actual_stroke) = match origins.len() {
         ..=ZOOM => (Stroke::Dashed, Stroke::Bold),
-        _ => (Stroke::Hair, Stroke::Thin),
+        _ => (Stroke::Hair, Stroke::Hair),
     };
     subject.over_time(&study.column).with([
         Layer::new(
@@ -44,9 +45,13 @@ fn beside_actual(subject: Subject<'_>, origins: Range<usize>) -> Chart<'_> {
             tint(BLUE, 0.17),
             Shape::Band(origins.clone().map(slice).collect()),
         ),
+        Layer::new(
+            names::network(language),
+            BLUE,
+            Shape::Line(one_step(forecasts, origins.clone()), Stroke::Bold),
+        ),
         Layer::new(subject.walk(), VERMILION, Shape::Line(walk, walk_stroke)),
-        subject.actual(targets(&origins), stroke),
-        Layer::new(names::network(language), BLUE, Shape::Line(one_step(forecasts, origins), stroke)),
+        subject.actual(targets(&origins), actual_stroke),
     ])
 }
 
@@ -130,14 +135,19 @@ fn gain_over_walk(series: &[f64], forecasts: &Forecasts) -> Vec<Point> {
 
 fn cumulative_gain(subject: Subject<'_>) -> Option<Block<'_>> {
     let Subject { detail, language, .. } = subject;
-    let line = |label, colour, forecasts| {
-        Layer::new(label, colour, Shape::Line(gain_over_walk(&detail.values, forecasts), Stroke::Thin))
+    let line = |label, colour, stroke, forecasts| {
+        Layer::new(label, colour, Shape::Line(gain_over_walk(&detail.values, forecasts), stroke))
     };
     let chart = subject
         .over_time(say!(language, "Squared error saved (%)", "平方误差的累计减少（%）"))
-        .with([Layer::new(subject.walk(), GREY, Shape::Level(0.0))])
-        .with(detail.linear.iter().map(|linear| line(names::linear_model(language), GREEN, linear)))
-        .with([line(names::network(language), BLUE, &detail.choice.forecasts)]);
+        .with([Layer::new(subject.walk(), VERMILION, Shape::Level(0.0))])
+        .with(
+            detail
+                .linear
+                .iter()
+                .map(|linear| line(names::linear_model(language), GREEN, Stroke::Thin, linear)),
+        )
+        .with([line(names::network(language), BLUE, Stroke::Bold, &detail.choice.forecasts)]);
     Caption::new(
         "cumulative_gain",
         say!(language, "Cumulative gain over the random walk", "相对随机游走的累计改进"),

@@ -10,7 +10,7 @@ use crate::block::{Block, Caption, Section};
 use crate::language::say;
 use crate::plot::palette::{GREY, SERIES};
 use crate::plot::{Axis, Chart, Layer, Point, Scale, Shape, Stroke, Units};
-use crate::{Cell, Choice, Curve, Table, names};
+use crate::{Cell, Choice, Curve, Language, Table, names};
 
 pub(super) fn section(subject: Subject<'_>) -> Section<'_> {
     let blocks = [table, errors, curves, forecasts, steps];
@@ -18,11 +18,14 @@ pub(super) fn section(subject: Subject<'_>) -> Section<'_> {
     Section::new(say!(subject.language, "Groups side by side", "分组比较"), blocks)
 }
 
-/// "trainlm" for `algorithm=trainlm`. A bare number would not say what it is, so it keeps its key.
-fn name(group: &Choice) -> &str {
-    let value = group.label.split_once('=').map(|(_, value)| value);
-    let speaks = |value: &&str| value.starts_with(char::is_alphabetic) && !value.contains('=');
-    value.filter(speaks).filter(|value| value.parse::<bool>().is_err()).unwrap_or(&group.label)
+/// "trainlm" for `algorithm=trainlm`. A value that would not say what it is keeps its key.
+fn name(group: &Choice, language: Language) -> String {
+    let plain = |setting: &str| match setting.split_once('=') {
+        Some(("algorithm", algorithm)) => algorithm.to_owned(),
+        Some(("mode" | "target", value)) => names::short_value(value, language),
+        _ => setting.to_owned(),
+    };
+    group.label.split(", ").map(plain).collect::<Vec<_>>().join(", ")
 }
 
 /// As many groups as there are colours, the best on validation, in their own order; and a note if
@@ -44,8 +47,12 @@ fn drawn(Subject { detail, language, .. }: Subject<'_>) -> (Vec<&Choice>, String
     (positions.into_iter().map(|at| &detail.groups[at]).collect(), note.unwrap_or_default())
 }
 
-fn lines(groups: &[&Choice], points: impl Fn(&Choice) -> Vec<Point>) -> Vec<Layer> {
-    groups.iter().enumerate().map(|(at, group)| Layer::series(at, name(group), points(group))).collect()
+fn lines(groups: &[&Choice], language: Language, points: impl Fn(&Choice) -> Vec<Point>) -> Vec<Layer> {
+    groups
+        .iter()
+        .enumerate()
+        .map(|(at, group)| Layer::series(at, name(group, language), points(group)))
+        .collect()
 }
 
 fn table(Subject { detail, language, .. }: Subject<'_>) -> Option<Block<'_>> {
@@ -61,7 +68,7 @@ fn table(Subject { detail, language, .. }: Subject<'_>) -> Option<Block<'_>> {
     let several_steps = detail.groups.iter().any(|group| group.forecasts.steps > 1);
     for group in &detail.groups {
         table.push([
-            name(group).into(),
+            name(group, language).into(),
             own_settings(group).into(),
             several_steps.then_some(group.forecasts.steps).into(),
             group.validation_rmse.into(),
@@ -82,16 +89,15 @@ fn table(Subject { detail, language, .. }: Subject<'_>) -> Option<Block<'_>> {
 
 /// The best configuration's label, without the settings that the group's own label repeats.
 fn own_settings(group: &Choice) -> Option<String> {
-    let shared = |setting: &str| group.label.split(' ').any(|known| known.trim_end_matches(',') == setting);
-    let own: Vec<&str> =
-        group.best.split(' ').filter(|setting| !shared(setting.trim_end_matches(','))).collect();
-    Some(own.join(" ").trim_end_matches(',').to_owned()).filter(|settings| !settings.is_empty())
+    let own =
+        group.best.split(", ").filter(|setting| group.label.split(", ").all(|shared| shared != *setting));
+    Some(own.collect::<Vec<_>>().join(", ")).filter(|settings| !settings.is_empty())
 }
 
 fn errors(subject: Subject<'_>) -> Option<Block<'_>> {
     let (language, (groups, note)) = (subject.language, drawn(subject));
     let row =
-        |group: &&Choice| (name(group).to_owned(), group.assessment.rmse_ratio, Verdict::of(group.p_value));
+        |group: &&Choice| (name(group, language), group.assessment.rmse_ratio, Verdict::of(group.p_value));
     Caption::new("group_errors", say!(language, "Test error of each group", "各组的测试误差"))
         .note(note)
         .chart(ratio_rows(groups.iter().map(row).collect(), language))
@@ -123,7 +129,7 @@ fn curves(subject: Subject<'_>) -> Option<Block<'_>> {
         say!(language, "Training error by epoch for each group", "各组的训练误差曲线"),
     )
     .note(language.paragraph([which, note, subject.last_fold()]))
-    .chart(by_epoch(epochs, language).with(lines(&groups, points)))
+    .chart(by_epoch(epochs, language).with(lines(&groups, language, points)))
 }
 
 fn forecasts(subject: Subject<'_>) -> Option<Block<'_>> {
@@ -133,7 +139,7 @@ fn forecasts(subject: Subject<'_>) -> Option<Block<'_>> {
     let chart = subject
         .over_time(&subject.study.column)
         .with([subject.actual(targets(&origins), Stroke::Bold)])
-        .with(lines(&groups, |group| one_step(&group.forecasts, origins.clone())));
+        .with(lines(&groups, language, |group| one_step(&group.forecasts, origins.clone())));
     Caption::new(
         "group_forecasts",
         say!(language, "The last one-step forecasts of each group", "各组最后一段的一步预测"),
@@ -150,7 +156,7 @@ fn steps(subject: Subject<'_>) -> Option<Block<'_>> {
     let y = Axis::new(names::ratio_axis(language), Units::Numbers(scale));
     let chart = Chart::new(Axis::new(names::steps_ahead(language), Units::Counts), y)
         .with([Layer::new(subject.walk(), GREY, Shape::Level(1.0))])
-        .with(lines(&groups, ratios));
+        .with(lines(&groups, language, ratios));
     Caption::new(
         "group_steps",
         say!(language, "Test error by step for each group", "各组在各预测步的测试误差"),

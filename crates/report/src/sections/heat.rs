@@ -1,11 +1,13 @@
 //! The grid, seen along two of its keys.
 
+use std::collections::BTreeMap;
+
 use super::Subject;
-use super::search::{Level, levels};
+use super::search::{Level, comparable, levels, scope};
 use crate::block::{Block, Caption, Drawing};
 use crate::language::say;
-use crate::plot::{Heat, HeatMap};
-use crate::{ConfigRow, names, number};
+use crate::plot::{Headings, Heat, HeatMap};
+use crate::{names, number};
 
 /// With more values than this, neighbours share a cell.
 const MOST_COLUMNS: usize = 20;
@@ -23,9 +25,9 @@ impl Side<'_> {
         number::extent(self.levels.iter().filter_map(Level::best_error)).map_or(0.0, |(low, high)| high - low)
     }
 
-    /// Its title and labels, and the cell of each configuration, in grid order.
-    fn lay_out(&self, subject: Subject<'_>, most: usize) -> ((String, Vec<String>), Vec<(usize, usize)>) {
-        let (mut labels, mut cells) = (Vec::new(), Vec::new());
+    /// Its headings, and the cell of each configuration by its number.
+    fn lay_out(&self, subject: Subject<'_>, most: usize) -> (Headings, BTreeMap<usize, usize>) {
+        let (mut labels, mut cells) = (Vec::new(), BTreeMap::new());
         for shared in self.levels.chunks(self.levels.len().div_ceil(most)) {
             let configs = shared.iter().flat_map(|level| &level.configs);
             cells.extend(configs.map(|config| (config.number, labels.len())));
@@ -34,14 +36,13 @@ impl Side<'_> {
                 _ => shared[0].label.clone(),
             });
         }
-        cells.sort_unstable();
-        ((names::key(&subject.study.swept_keys[self.key], subject.language), labels), cells)
+        (Headings { title: names::key(&subject.study.swept_keys[self.key], subject.language), labels }, cells)
     }
 }
 
 pub(super) fn heat_map(subject: Subject<'_>) -> Option<Block<'_>> {
-    let Subject { study, detail, language, .. } = subject;
-    detail.configs.first()?.validation_rmse?;
+    let Subject { study, language, .. } = subject;
+    comparable(subject).next()?.validation_rmse?;
     let mut sides: Vec<Side> =
         (0..study.swept_keys.len()).map(|key| Side { key, levels: levels(subject, key) }).collect();
     sides.sort_by(|a, b| b.effect().total_cmp(&a.effect()));
@@ -49,22 +50,21 @@ pub(super) fn heat_map(subject: Subject<'_>) -> Option<Block<'_>> {
     sides.truncate(2);
     // Numbers are short, so they go across, and words get the room of the left margin.
     sides.sort_by_key(|side| {
-        let longest = side.levels.iter().map(|level| level.label.len()).max();
-        (study.swept_keys[side.key] != "hidden", longest)
+        let labels = || side.levels.iter().map(|level| &level.label);
+        let words = labels().all(|label| !label.starts_with(|c: char| c.is_ascii_digit()));
+        (study.swept_keys[side.key] != "hidden", words, labels().map(String::len).sum::<usize>())
     });
 
     let (columns, column_of) = sides.first()?.lay_out(subject, MOST_COLUMNS);
     let (rows, row_of) = match sides.get(1) {
         Some(side) => side.lay_out(subject, MOST_ROWS),
-        None => ((String::new(), vec![String::new()]), Vec::new()),
+        None => (Headings { title: String::new(), labels: vec![String::new()] }, BTreeMap::new()),
     };
-    let find = |cells: &[(usize, usize)], config: &ConfigRow| {
-        cells.binary_search_by_key(&config.number, |&(number, _)| number).map_or(0, |at| cells[at].1)
-    };
-    let mut cells = vec![Heat::Untried; columns.1.len() * rows.1.len()];
-    let mut shared = hides_keys;
-    for config in &detail.configs {
-        let cell = &mut cells[find(&row_of, config) * columns.1.len() + find(&column_of, config)];
+    let width = columns.labels.len();
+    let mut cells = vec![Heat::Untried; width * rows.labels.len()];
+    let mut shared = false;
+    for config in comparable(subject) {
+        let cell = &mut cells[row_of.get(&config.number).unwrap_or(&0) * width + column_of[&config.number]];
         match cell {
             Heat::Untried => *cell = config.validation_rmse.map_or(Heat::Diverged, Heat::Error),
             _ => shared = true,
@@ -83,7 +83,7 @@ pub(super) fn heat_map(subject: Subject<'_>) -> Option<Block<'_>> {
             say!(language, "A cell shows the best of its configurations.", "每格取其所含配置中的最优者。"),
         ),
         say_if(cells.contains(&Heat::Diverged), say!(language, "× marks divergence.", "× 表示训练发散。")),
-        subject.last_fold(),
+        scope(subject),
     ]);
     let caption =
         Caption::new("heat_map", say!(language, "Validation error over the grid", "参数网格上的验证误差"));

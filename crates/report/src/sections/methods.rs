@@ -4,7 +4,7 @@ use skill::COVERAGE;
 
 use crate::block::{Block, Caption, Section};
 use crate::language::say;
-use crate::number::count;
+use crate::number::{count, extent};
 use crate::{Language, Study, Table, names};
 
 /// More values than this are given as a range.
@@ -20,18 +20,30 @@ pub(crate) fn section(study: &Study) -> Section<'_> {
 /// The values of a setting as a phrase; `None` if it does not apply.
 fn phrase(study: &Study, key: &str) -> Option<String> {
     let (language, values) = (study.language, study.method.values(key));
-    let (first, last, number) = (values.first()?, values.last()?, values.len());
-    Some(if number > MOST_LISTED && first.starts_with(|c: char| c.is_ascii_digit()) {
-        say!(language, "{first} to {last} ({number} values)", "{first} 至 {last}（共 {number} 个取值）")
-    } else {
-        language.alternatives(&values.iter().map(|value| names::value(value, language)).collect::<Vec<_>>())
+    let number = values.len();
+    let range = |prefix: &str| {
+        let numbers: Option<Vec<f64>> =
+            values.iter().map(|value| value.strip_prefix(prefix)?.parse().ok()).collect();
+        extent(numbers?)
+    };
+    Some(match (range(""), range("rule-of-thumb+")) {
+        _ if values.is_empty() => return None,
+        (Some((low, high)), _) if number > MOST_LISTED => {
+            say!(language, "{low} to {high} ({number} values)", "{low} 至 {high}（共 {number} 个取值）")
+        }
+        (_, Some((low, high))) => say!(
+            language,
+            "round(sqrt(inputs + outputs)) + a (a = {low} to {high})",
+            "round(sqrt(输入数 + 输出数)) + a（a = {low} 至 {high}）"
+        ),
+        _ => language
+            .alternatives(&values.iter().map(|value| names::value(value, language)).collect::<Vec<_>>()),
     })
 }
 
 /// The same, unless its only value is one that turns it off.
 fn in_use(study: &Study, key: &str) -> Option<String> {
-    let is_off =
-        |value: &String| matches!(value.as_str(), "" | "[]" | "none" | "false") || value.parse() == Ok(0.0);
+    let is_off = |value: &String| matches!(value.as_str(), "none" | "false") || value.parse() == Ok(0.0);
     phrase(study, key).filter(|_| !study.method.values(key).iter().all(is_off))
 }
 
@@ -97,11 +109,14 @@ fn training(study: &Study) -> Vec<String> {
         phrase(study, "init").zip(phrase(study, "algorithm")).map(|(init, algorithm)| {
             say!(
                 language,
-                "From {init} starting weights, they were trained by {algorithm} to minimise the squared error.",
-                "权值按{init}方法初始化，并用{algorithm}训练，使平方误差最小。"
+                "From {init} starting weights, they were trained by {algorithm} .",
+                "权值按{init}方法初始化，并用{algorithm}训练。"
             )
         }),
-        (!parameters.is_empty()).then(|| say!(language, "The parameters were: {parameters}.", "{parameters}。")),
+        (!parameters.is_empty()).then(|| match study.method.values("algorithm").len() {
+..=1 => say!(language, "The parameters were: {parameters}.", "{parameters}。"),
+_ => say!(language, "Where they apply, the parameters were: {parameters}.", "在用到相应参数的算法中，{parameters}。"),
+}),
         phrase(study, "epochs")
             .map(|epochs| say!(language, "Training ran for at most {epochs} epochs.", "最多训练 {epochs} 轮。")),
         in_use(study, "goal").map(|goal| {
@@ -168,9 +183,7 @@ fn selection(study: &Study) -> Vec<String> {
                 "所选模型在训练集与验证集上重新训练后，再对测试集作预测。"
             )
         }),
-        Some(say!(
-            language,
-            "Networks trained: {networks}, of which {diverged} diverged (seed {seed}).",
+        Some(say!(language, "With seed {seed}, the number of networks trained was {networks}, and {diverged} diverged.",
             "共训练 {networks} 个网络，其中 {diverged} 个发散（随机种子为 {seed}）。"
         )),
     ];
@@ -241,13 +254,16 @@ fn settings(study: &Study) -> Option<Block<'_>> {
     let language = study.language;
     let mut table = Table::new(language.pick(["Setting", "Key", "Values"], ["参数", "键名", "取值"]));
     for (key, values) in &study.method.settings {
-        let values =
-            if values.len() > 3 * MOST_LISTED { phrase(study, key) } else { Some(values.join(", ")) };
-        table.push([
-            names::key(key, language).into(),
-            key.as_str().into(),
-            values.filter(|text| !text.is_empty()).into(),
-        ]);
+        let values = if values.len() > 3 * MOST_LISTED
+            || values.iter().any(|value| value.starts_with("rule-of-thumb"))
+        {
+            phrase(study, key)
+        } else {
+            Some(values.join(", "))
+        };
+        let name = Some(names::key(key, language)).filter(|name| name != key);
+        let name = name.unwrap_or_else(|| say!(language, "Trainer parameter", "训练算法参数"));
+        table.push([name.into(), key.as_str().into(), values.filter(|text| !text.is_empty()).into()]);
     }
     Caption::new("settings", say!(language, "Settings of the experiment", "实验参数")).table(table)
 }

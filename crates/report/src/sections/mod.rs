@@ -99,7 +99,7 @@ impl<'a> Subject<'a> {
     fn last_fold(self) -> String {
         match self.detail.folds.len() {
             ..=1 => String::new(),
-            _ => say!(self.language, "From the last fold.", "取自最后一折。"),
+            _ => say!(self.language, "This is the last fold.", "此为最后一折的结果。"),
         }
     }
 }

@@ -15,7 +15,8 @@ const MOST_NAMED: usize = 30;
 
 pub(crate) fn section(study: &Study) -> Section<'_> {
     let several = study.symbols.len() > 1;
-    let blocks = [figure, table, other_notes].into_iter().filter(|_| several).map(|block| block(study));
+    let blocks =
+        [figure, table, other_notes, what_follows].into_iter().filter(|_| several).map(|block| block(study));
     Section::new(say!(study.language, "All symbols", "全部标的"), blocks.chain([rejected(study)]))
 }
 
@@ -129,6 +130,17 @@ fn other_notes(study: &Study) -> Option<Block<'_>> {
         say!(language, "{symbol}: {notes}", "{symbol}：{notes}")
     };
     (!noted.is_empty()).then(|| Block::Folded(summary, noted.iter().map(item).collect()))
+}
+
+fn what_follows(study: &Study) -> Option<Block<'_>> {
+    let shown = study.details.len();
+    (shown < study.symbols.len()).then(|| {
+        Block::Paragraph(say!(
+            study.language,
+            "The first {shown} symbols follow in full. To see others so, name them in data.symbols.",
+            "以下是前 {shown} 个标的的详细结果。如需查看其他标的，请在 data.symbols 中指定。"
+        ))
+    })
 }
 
 fn rejected(study: &Study) -> Option<Block<'_>> {

@@ -9,30 +9,30 @@ use crate::number::typeset;
 use crate::text::printable;
 
 /// Type sizes, and how many characters of each fit on a line of 15 cm.
-const SIZES: [(&str, usize); 3] = [("small", 80), ("footnotesize", 90), ("scriptsize", 102)];
+const SIZES: [(&str, usize); 3] = [("small", 78), ("footnotesize", 87), ("scriptsize", 102)];
 /// The space between two columns, in characters.
 const GUTTER: usize = 2;
 /// Text is wrapped to no less than this many characters.
 const NARROWEST: usize = 12;
 /// A float cannot break across pages, so a table with more lines is continued in another.
-const LINES_ON_A_PAGE: usize = 40;
+const LINES_ON_A_PAGE: usize = 32;
 
 impl Table {
     /// A `table` float with this caption and label.
     pub(crate) fn latex(&self, caption: &str, label: &str) -> String {
         let columns = self.columns();
         let (size, line, widths) = fit(&columns);
-        let layout: String =
-            zip(&columns, &widths).map(|(column, &width)| layout(column, width, line)).collect();
+        let layout: String = columns.iter().map(side).collect();
         let headings: Vec<_> =
             zip(&columns, &widths).map(|(column, &width)| heading(column, width)).collect();
-        let cells: Vec<Vec<String>> = columns.iter().map(cells).collect();
+        let cells: Vec<Vec<String>> =
+            zip(&columns, &widths).map(|(column, &width)| cells(column, width, line)).collect();
 
         let mut pages = vec![String::new()];
         let mut lines = 0;
         for row in 0..self.rows.len() {
             let heights =
-                zip(&columns, &widths).map(|(column, &width)| column.cells[row].width().div_ceil(width));
+                zip(&columns, &widths).map(|(column, &width)| lines_taken(&column.cells[row], width));
             let height = heights.max().unwrap_or(1);
             if lines > 0 && lines + height > LINES_ON_A_PAGE {
                 pages.push(String::new());
@@ -43,13 +43,17 @@ impl Table {
             pages[last] += &format!("    {} \\\\\n", across(&cells, row, " & "));
         }
 
+        let gap = if widths.iter().map(|width| width + 2 * GUTTER).sum::<usize>() <= line { 7 } else { 4 };
         let float = |(page, body): (usize, &String)| {
             let caption = match page {
-                0 => format!("  \\caption{{{}}}\\label{{tab:{label}}}\n  \\smallskip\n", escape(caption)),
+                0 => format!(
+                    "  \\caption{{{}}}\\label{{tab:{label}}}\n  \\smallskip\n",
+                    breakable(caption, line / 2)
+                ),
                 _ => String::new(),
             };
             format!(
-                "\\begin{{table}}[htbp]\n  \\centering\n{caption}  \\{size}\\setlength{{\\tabcolsep}}{{4pt}}\n  \
+                "\\begin{{table}}[htbp]\n  \\centering\n{caption}  \\{size}\\setlength{{\\tabcolsep}}{{{gap}pt}}\n  \
                  \\begin{{tabular}}{{@{{}}{layout}@{{}}}}\n    \\toprule\n    {} \\\\\n    \\midrule\n\
                  {body}    \\bottomrule\n  \\end{{tabular}}\n\\end{{table}}\n",
                 headings.join(" & ")
@@ -84,18 +88,19 @@ fn fit(columns: &[Column]) -> (&'static str, usize, Vec<usize>) {
 
 /// The width of the cells, or of the heading's longest word.
 fn natural_width(column: &Column) -> usize {
-    let words = column.heading.split_inclusive([' ', '_']).map(str::trim_end);
-    words.chain(column.cells.iter().map(String::as_str)).map(str::width).fold(1, usize::max)
+    let words = column.heading.split_inclusive([' ', '_']).map(|word| word.trim_end().width());
+    // An `e` is set as "× 10".
+    let cell = |text: &String| text.width() + if column.numeric && text.contains('e') { 4 } else { 0 };
+    words.chain(column.cells.iter().map(cell)).fold(1, usize::max)
 }
 
-fn layout(column: &Column, width: usize, line: usize) -> String {
-    if column.numeric {
-        "r".to_owned()
-    } else if width < natural_width(column) {
-        format!("p{{{:.2}\\linewidth}}", (width * 100 / line) as f64 / 100.0)
-    } else {
-        "l".to_owned()
-    }
+/// On the safe side, as wrapped lines are seldom full.
+fn lines_taken(text: &str, width: usize) -> usize {
+    if text.width() <= width { 1 } else { (2 * text.width()).div_ceil(width) }
+}
+
+fn side(column: &Column) -> char {
+    if column.numeric { 'r' } else { 'l' }
 }
 
 /// The heading, stacked on several lines if it is wider than its column.
@@ -108,34 +113,48 @@ fn heading(column: &Column, width: usize) -> String {
         }
     }
     let lines: Vec<String> = lines.iter().map(|line| escape(line.trim_end())).collect();
-    let side = if column.numeric { 'r' } else { 'l' };
+    let side = side(column);
     match lines.len() {
         ..=1 => lines.concat(),
         _ => format!("\\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{}\\end{{tabular}}", lines.join("\\\\")),
     }
 }
 
-fn cells(column: &Column) -> Vec<String> {
-    let cell = |text: &String| match text.split_once('e') {
-        _ if !column.numeric => escape(text),
-        Some((mantissa, exponent)) => match exponent.strip_suffix('%') {
-            Some(exponent) => format!("${mantissa} \\times 10^{{{exponent}}}$\\%"),
-            None => format!("${mantissa} \\times 10^{{{exponent}}}$"),
-        },
-        None => escape(&typeset(text)),
+fn cells(column: &Column, width: usize, line: usize) -> Vec<String> {
+    let share = (width * 100 / line) as f64 / 100.0;
+    let wraps = width < natural_width(column);
+    let cell = |text: &String| match text {
+        _ if column.numeric => number(text),
+        _ if wraps => {
+            format!("\\parbox[t]{{{share:.2}\\linewidth}}{{\\raggedright {}\\strut}}", breakable(text, width))
+        }
+        _ => escape(text),
     };
     column.cells.iter().map(cell).collect()
 }
 
+fn number(text: &str) -> String {
+    let (digits, unit) = text.strip_suffix('%').map_or((text, ""), |digits| (digits, "\\%"));
+    match digits.split_once('e') {
+        Some((mantissa, exponent)) => format!("${mantissa} \\times 10^{{{exponent}}}${unit}"),
+        None => escape(&typeset(text)),
+    }
+}
+
+/// Escaped, with places to break any word that could be longer than a line of this width.
+fn breakable(text: &str, width: usize) -> String {
+    let word = |word: &str| {
+        let characters: Vec<char> = word.chars().collect();
+        let piece = if 4 * characters.len() < 3 * width { width } else { width / 3 };
+        let pieces = characters.chunks(piece).map(|piece| escape(&piece.iter().collect::<String>()));
+        pieces.collect::<Vec<_>>().join("\\penalty500{}")
+    };
+    text.split(' ').map(word).collect::<Vec<_>>().join(" ")
+}
+
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
-    let mut word_length = 0;
     for c in printable(text).chars() {
-        // Without a place to break, a very long name would run out of its column.
-        word_length = if c == ' ' || !c.is_ascii() { 0 } else { word_length + 1 };
-        if word_length > 2 * NARROWEST && word_length % 4 == 0 {
-            escaped.push_str("\\allowbreak{}");
-        }
         match c {
             '&' | '%' | '$' | '#' | '_' | '{' | '}' => escaped.extend(['\\', c]),
             // At the start of a row these would be read as arguments of the `\\` before them.

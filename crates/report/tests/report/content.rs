@@ -80,6 +80,31 @@ fn a_heat_map_cell_shows_the_best_of_its_configurations() {
 }
 
 #[test]
+fn single_step_errors_are_not_set_beside_those_of_several_steps() {
+    let mut study = Plan { rows: 100, steps: 3, grid: vec![2, 3], ..Plan::default() }.study();
+    study.swept_keys[1] = "mode".to_owned();
+    for config in &mut study.details[0].configs {
+        let mode = config.number / 2;
+        config.values[1] = Some(["single-step", "multi-step", "rolling"][mode].to_owned());
+        config.validation_rmse = Some([11.0, 22.0, 33.0][mode]);
+    }
+    let files = files(&study);
+    for path in ["figures/heat_map.svg", "tables/configurations.md"] {
+        assert!(files[path].contains("22.000") && !files[path].contains("11.000"), "{path}");
+    }
+    assert!(files["report.html"].contains("Single-step configurations are left out"));
+}
+
+#[test]
+fn groups_are_named_by_their_values() {
+    let mut study = Plan { rows: 100, groups: 2, language: Language::Chinese, ..Plan::default() }.study();
+    study.details[0].groups[1].label = "mode=rolling, hidden=8".to_owned();
+    let table = &files(&study)["tables/groups.csv"];
+    assert!(table.contains("\nbp,\"hidden=8, learning_rate=0.01\","), "{table}");
+    assert!(table.contains("\n\"滚动预测, hidden=8\","), "{table}");
+}
+
+#[test]
 fn tables_give_the_scores_with_every_digit() {
     let study = Plan { rows: 500, ..Plan::default() }.study();
     let (values, forecasts) = (&study.details[0].values, &study.details[0].choice.forecasts);

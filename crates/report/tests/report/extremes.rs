@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::Instant;
 
 use chrono::{NaiveDate, TimeDelta};
 use report::{Language, Scale, Study, Timeline, line_figure};
@@ -21,7 +22,7 @@ fn renamed(mut study: Study, name: &str) -> Study {
     }
     for detail in &mut study.details {
         detail.inputs.push(name.to_owned());
-        detail.groups.iter_mut().for_each(|group| group.label = format!("{name} {}", group.label));
+        detail.groups.iter_mut().for_each(|group| group.label += name);
         detail
             .configs
             .iter_mut()
@@ -46,7 +47,7 @@ fn gallery(language: Language) -> Vec<(&'static str, Study)> {
         ("usual", usual.study()),
         (
             "everything",
-            Plan { steps: 20, folds: 10, groups: 10, grid: vec![5, 4, 5, 5, 5, 4], ..usual.clone() }.study(),
+            Plan { steps: 20, folds: 10, groups: 11, grid: vec![5, 4, 5, 5, 5, 4], ..usual.clone() }.study(),
         ),
         (
             "least",
@@ -162,6 +163,7 @@ fn hostile_names_stay_text() {
     assert!(figure.descendants().any(|node| node.has_tag_name("text") && node.text() == Some(HOSTILE)));
     assert!(
         files["tables/rejected.tex"]
+            .replace(r"\penalty500{}", "")
             .contains(r"=cmd\textbar{}\textless{}b\textgreater{}\&\_\%\$ \{x\}\textbackslash{}")
     );
     assert!(files["tables/rejected.md"].contains(r"=cmd\|&lt;b&gt;&amp;\_%\$ {x}\\"));
@@ -209,6 +211,9 @@ fn write_the_gallery() {
     let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("gallery");
     for (language, code) in [(Language::English, "en"), (Language::Chinese, "zh")] {
         for (name, study) in gallery(language) {
+            let start = Instant::now();
+            report::render(&study).unwrap();
+            println!("{name}_{code}: {:.0?} without PNG", start.elapsed());
             for (path, bytes) in report::render(&Study { png: name == "usual", ..study }).unwrap() {
                 let path = root.join(format!("{name}_{code}")).join(path);
                 fs::create_dir_all(path.parent().unwrap()).unwrap();

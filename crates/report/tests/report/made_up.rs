@@ -80,9 +80,7 @@ impl Default for Plan {
 
 fn value(key: &str, at: usize) -> String {
     match key {
-        "learning_rate" => {
-            format!("{}", [1, 3][at % 2] as f64 / 10_f64 / (1 + at / 2 * 9) as f64).chars().take(7).collect()
-        }
+        "learning_rate" => (((at + 1) * (at + 1)) as f64 / 1000.0).to_string(),
         "algorithm" => ALGORITHMS[(at + 9) % ALGORITHMS.len()].to_owned(),
         "momentum" => format!("0.{}", at + 5),
         "target" => ["log-return", "difference", "level", "log"][at % 4].to_owned(),
@@ -170,7 +168,7 @@ impl Plan {
         let first_test = self.rows - (block * self.folds).max(self.steps);
         let fold = |at: usize| {
             let start = first_test + at * block;
-            let chosen = vec![format!("hidden={} learning_rate=0.01", 2 * at + 2)];
+            let chosen = vec![format!("hidden={}, learning_rate=0.01", 2 * at + 2)];
             FoldRows {
                 training: 0..start * 4 / 5,
                 validation: start * 4 / 5..start,
@@ -178,7 +176,9 @@ impl Plan {
                 chosen,
             }
         };
-        let choice = self.choice(&values, first_test, "", self.steps, random);
+        let mut choice = self.choice(&values, first_test, "", self.steps, random);
+        let linear = self.choice(&values, first_test, "", self.steps, random).forecasts;
+        choice.assessment = skill::assess(&values, &choice.forecasts, Some(&linear));
         let group = |at: usize| {
             let label = format!("algorithm={}", ALGORITHMS[at % ALGORITHMS.len()]);
             self.choice(&values, first_test, &label, if at == 0 { 1 } else { self.steps }, random)
@@ -199,9 +199,9 @@ impl Plan {
                 days.filter(|day| day.weekday().number_from_monday() < 6).take(self.rows).collect(),
             ),
             folds: (0..self.folds).map(fold).collect(),
-            inputs: vec!["10 lags of the log return".to_owned(), "rsi(14)".to_owned()],
+            inputs: vec!["lags(log-return, 10)".to_owned(), "rsi(14)".to_owned()],
             configs: self.configs(random),
-            linear: Some(self.choice(&values, first_test, "", self.steps, random).forecasts),
+            linear: Some(linear),
             next: (1..=self.steps).map(next).collect(),
             choice,
             groups,
@@ -242,7 +242,7 @@ impl Plan {
         let assessment = skill::assess(values, &forecasts, None);
         Choice {
             label: label.to_owned(),
-            best: format!("{label} hidden=8 learning_rate=0.01").trim().to_owned(),
+            best: format!("{label}, hidden=8, learning_rate=0.01").trim_start_matches(", ").to_owned(),
             validation_rmse: Some(assessment.rmse * 1.1),
             p_value: assessment.p_value,
             curves: (0..8).map(curve).collect(),
