@@ -1,8 +1,10 @@
 //! One symbol's observations, oldest first.
 
 use std::fmt;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
 
-use chrono::{NaiveDate, NaiveDateTime};
+use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
 
 /// When an observation was made. All dates of one series are of the same variant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -13,6 +15,67 @@ pub enum Date {
     Day(NaiveDate),
     /// A moment, in a series with several rows a day.
     Time(NaiveDateTime),
+}
+
+impl Date {
+    /// The calendar day, if there is one.
+    pub fn day(self) -> Option<NaiveDate> {
+        self.moment().map(|moment| moment.date())
+    }
+
+    /// The moment at which it begins.
+    pub(crate) fn moment(self) -> Option<NaiveDateTime> {
+        match self {
+            Self::Row(_) => None,
+            Self::Day(day) => Some(day.and_time(NaiveTime::MIN)),
+            Self::Time(time) => Some(time),
+        }
+    }
+
+    /// The moments that it covers as a bound on a dated series, where an integer is a year or `yyyymmdd`.
+    pub(crate) fn period(self) -> Result<RangeInclusive<NaiveDateTime>, String> {
+        let day = |year: u32, month, day| NaiveDate::from_ymd_opt(year as i32, month, day);
+        let days = match self {
+            Self::Time(time) => return Ok(time..=time),
+            Self::Day(day) => Some((day, day)),
+            Self::Row(year @ 1000..=9999) => day(year, 1, 1).zip(day(year, 12, 31)),
+            Self::Row(digits @ 10_000_000..=99_999_999) => {
+                day(digits / 10_000, digits / 100 % 100, digits % 100).map(|day| (day, day))
+            }
+            Self::Row(_) => None,
+        };
+        days.and_then(|(first, last)| {
+            Some(first.and_time(NaiveTime::MIN)..=last.and_hms_micro_opt(23, 59, 59, 999_999)?)
+        })
+        .ok_or_else(|| format!("{self} is neither a date nor a year, and the series has dates"))
+    }
+
+    /// Its meaning as a bound on a series without dates.
+    pub(crate) fn row_number(self) -> Result<u32, String> {
+        match self {
+            Self::Row(number) => Ok(number),
+            _ => Err(format!("the series has no dates, so {self} is not in it")),
+        }
+    }
+}
+
+/// Reads `2020-01-02`, `2020/1/2`, either with a time, or an integer as a [`Date::Row`].
+impl FromStr for Date {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let text = text.trim();
+        let iso = text.replace('/', "-").replace(' ', "T");
+        let time = |format| NaiveDateTime::parse_from_str(&iso, format).map(Self::Time);
+        let year_first = iso.find('-') == Some(4);
+        let dated = NaiveDate::parse_from_str(&iso, "%Y-%m-%d")
+            .map(Self::Day)
+            .or_else(|_| time("%Y-%m-%dT%H:%M:%S%.f"))
+            .or_else(|_| time("%Y-%m-%dT%H:%M"));
+        text.parse().map(Self::Row).ok().or(dated.ok().filter(|_| year_first)).ok_or_else(|| {
+            format!("{text:?} is not a date such as 2020-01-31 or 2020-01-31T09:30, a year, or a row number")
+        })
+    }
 }
 
 impl fmt::Display for Date {
@@ -45,4 +108,17 @@ pub struct Series {
     pub values: Vec<f64>,
     /// What else the inputs may draw on.
     pub columns: Vec<Column>,
+}
+
+impl Series {
+    /// The index of the first row on or after `bound`, or the number of rows if all are earlier.
+    /// On a dated series an integer is a year. The error says why the two cannot be compared.
+    pub fn first_row_from(&self, bound: Date) -> Result<usize, String> {
+        if let Some(Date::Row(_)) = self.dates.first() {
+            let first = Date::Row(bound.row_number()?);
+            return Ok(self.dates.partition_point(|date| *date < first));
+        }
+        let first = Some(*bound.period()?.start());
+        Ok(self.dates.partition_point(|date| date.moment() < first))
+    }
 }

@@ -1,0 +1,61 @@
+//! Where to read from, and the user's say in how.
+
+use std::path::{Path, PathBuf};
+
+use crate::Date;
+
+/// A bundled series, a file, or a folder of files.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// One of [`BUILTINS`](crate::BUILTINS).
+    Builtin(String),
+    /// A file or a folder.
+    Path(PathBuf),
+}
+
+impl Source {
+    /// Reads `builtin:NAME`, or else a path that starts from the folder `relative_to`.
+    pub fn new(text: &str, relative_to: &Path) -> Self {
+        match text.strip_prefix("builtin:") {
+            Some(name) => Self::Builtin(name.to_owned()),
+            None => Self::Path(relative_to.join(text)),
+        }
+    }
+
+    /// `builtin:NAME`, or the name of the file or folder without the folders above it.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Builtin(name) => format!("builtin:{name}"),
+            Self::Path(path) => file_name(path),
+        }
+    }
+}
+
+pub(super) fn file_name(path: &Path) -> String {
+    let name = |path: &Path| Some(path.file_name()?.to_string_lossy().into_owned());
+    // `.` and `..` have a name only once they are resolved.
+    name(path).or_else(|| name(&path.canonicalize().ok()?)).unwrap_or_else(|| "data".to_owned())
+}
+
+/// The settings of a reading. The default works everything out from the file.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ReadOptions {
+    /// The column to forecast: a header, a usual name such as `close`, or `range-volatility`.
+    pub column: Option<String>,
+    /// The first date to keep.
+    pub start: Option<Date>,
+    /// The last date to keep. A day or a year is kept whole.
+    pub end: Option<Date>,
+    /// The symbols to keep, or all if empty.
+    pub symbols: Vec<String>,
+    /// Names for the leading columns, in place of the file's header.
+    pub names: Vec<String>,
+    /// The text's encoding, such as `gbk`.
+    pub encoding: Option<String>,
+    /// How dates are written, such as `%d/%m/%Y`.
+    pub date_format: Option<String>,
+    /// A workbook's sheet, by name or by its number from 1.
+    pub sheet: Option<String>,
+    /// Further columns to load into [`Series::columns`](crate::Series::columns), under these names.
+    pub extra_columns: Vec<String>,
+}
