@@ -5,24 +5,17 @@ use std::iter::zip;
 use bp::{Activation, Network, Samples};
 
 use crate::Burn;
+use crate::rows::pick;
+use crate::twin::rows_at_once;
 
 /// A net input is on the kink when it is below this share of the terms that it sums.
 const KINK_WIDTH: f64 = 1e-9;
 
-/// Up to `most` evenly spaced rows, less those on a kink; `None` if all are.
-pub(crate) fn rows_off_kinks(network: &Network, samples: &Samples, most: usize) -> Option<Samples> {
-    let count = most.min(samples.len());
-    let spaced = pick(samples, (0..count).map(|row| row * samples.len() / count))?;
-    let on_kink = on_kink(network, spaced.inputs());
-    pick(&spaced, (0..count).filter(|&row| !on_kink[row]))
-}
-
-fn pick(samples: &Samples, rows: impl Iterator<Item = usize> + Clone) -> Option<Samples> {
-    let pick = |values: &[f64], width: usize| {
-        rows.clone().flat_map(|row| &values[row * width..][..width]).copied().collect()
-    };
-    let (inputs, outputs) = (samples.input_count(), samples.output_count());
-    Samples::new(pick(samples.inputs(), inputs), pick(samples.targets(), outputs), inputs, outputs).ok()
+/// The rows that are on no kink; `None` if all are.
+pub(crate) fn rows_off_kinks(network: &Network, samples: &Samples) -> Option<Samples> {
+    let blocks = samples.inputs().chunks(rows_at_once(network) * samples.input_count());
+    let on_kink: Vec<bool> = blocks.flat_map(|inputs| on_kink(network, inputs)).collect();
+    pick(samples, (0..samples.len()).filter(|&row| !on_kink[row]))
 }
 
 fn on_kink(network: &Network, inputs: &[f64]) -> Vec<bool> {

@@ -3,7 +3,7 @@
 use std::iter::zip;
 
 use bp::plain::{LayerTrace, Trace};
-use bp::{Activation, Derivatives, Layer, Network};
+use bp::{Activation, Derivatives, Layer, Network, Samples};
 use burn::tensor::activation::relu;
 use burn::tensor::{DType, Device, Gradients, Tensor, TensorData};
 
@@ -118,12 +118,16 @@ impl Model {
     }
 }
 
-fn rows_at_once(network: &Network) -> usize {
+pub(crate) fn rows_at_once(network: &Network) -> usize {
     let width: usize = network.architecture().layers().map(|layer| layer.inputs + layer.units).sum();
     (VALUES_AT_ONCE / width).max(1)
 }
 
 impl Burn {
+    pub(crate) fn gradient_on(mut self, network: &Network, samples: &Samples) -> Vec<f64> {
+        self.gradient(network, samples.inputs(), samples.targets()).1
+    }
+
     /// Each layer's net inputs and outputs, row by row. The deltas are left empty.
     pub(crate) fn forward(self, network: &Network, inputs: &[f64]) -> Vec<LayerTrace> {
         let mut layers = Vec::new();
