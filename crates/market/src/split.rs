@@ -1,0 +1,192 @@
+//! Training, validation and test rows, in time order. Each part is a type of its own, so that
+//! fitting on the wrong one does not compile.
+
+use std::{marker::PhantomData, ops::Range};
+
+use crate::{Date, Series};
+
+/// Marks rows that may be learned from.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Training {}
+/// Marks rows that may stop training and rank configurations.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Validation {}
+/// Marks rows that are only ever forecast.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Test {}
+
+/// Consecutive rows of one part. Only a [`Split`] makes them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rows<Part>(Range<usize>, PhantomData<Part>);
+
+impl<Part> Rows<Part> {
+    fn new(range: Range<usize>) -> Self {
+        Self(range, PhantomData)
+    }
+
+    /// The rows' positions in the series.
+    pub fn range(&self) -> Range<usize> {
+        self.0.clone()
+    }
+}
+
+impl Rows<Validation> {
+    /// The origins whose next `steps` rows all lie in this part.
+    pub fn origins(&self, steps: usize) -> Range<usize> {
+        let first = self.0.start - 1;
+        first..self.0.end.saturating_sub(steps).max(first)
+    }
+}
+
+/// One block of the test period, and the rows before it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fold {
+    /// The oldest rows.
+    pub training: Rows<Training>,
+    /// The rows just before the block.
+    pub validation: Rows<Validation>,
+    /// The block.
+    pub test: Rows<Test>,
+    series_length: usize,
+}
+
+impl Fold {
+    /// The training and validation rows together, to retrain on once the choice is made.
+    pub fn before_test(&self) -> Rows<Training> {
+        Rows::new(self.training.0.start..self.test.0.start)
+    }
+
+    /// The origins whose first step lies in this block and whose last lies in the test period, so
+    /// that the folds' origins follow one another without a gap.
+    pub fn test_origins(&self, steps: usize) -> Range<usize> {
+        self.test.0.start - 1..(self.test.0.end - 1).min(self.series_length - steps)
+    }
+}
+
+/// How many rows a part has.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Size {
+    /// This share of the observations, rounded down.
+    Share(f64),
+    /// This many.
+    Count(usize),
+}
+
+impl Size {
+    fn of(self, rows: usize) -> usize {
+        match self {
+            // 0.29 × 100 is a hair under 29 in binary.
+            Self::Share(share) => (share * rows as f64 + 1e-7) as usize,
+            Self::Count(count) => count,
+        }
+    }
+}
+
+/// Where the test period starts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TestPeriod {
+    /// So many rows before the end.
+    Last(Size),
+    /// On this date, or the first after it.
+    From(Date),
+}
+
+/// How a series is divided.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Split {
+    /// The rows before each test block. With a `window`, a share is of the window.
+    pub validation: Size,
+    /// The last rows.
+    pub test: TestPeriod,
+    /// The number of test blocks; at least 1.
+    pub folds: usize,
+    /// If set, only this many rows before each block are learned from.
+    pub window: Option<usize>,
+}
+
+/// A series cannot be divided as asked.
+#[derive(Debug, thiserror::Error)]
+#[error("{cause}")]
+pub struct SplitError {
+    /// The field of [`Split`] that is at fault.
+    pub field: &'static str,
+    /// What is wrong.
+    pub cause: String,
+    /// What would put it right.
+    pub help: &'static str,
+}
+
+impl Split {
+    /// The folds of `series`, oldest first, for forecasts of `steps` steps.
+    pub fn folds(&self, series: &Series, steps: usize) -> Result<Vec<Fold>, SplitError> {
+        let fault = |field, cause, help| SplitError { field, cause, help };
+        let rows = series.values.len();
+        let test = match self.test {
+            TestPeriod::Last(size) => size.of(rows),
+            TestPeriod::From(date) => {
+                let first = series.first_row_from(date);
+                rows - first
+                    .map_err(|cause| fault("test", cause, "give a share or a number of rows instead"))?
+            }
+        };
+        if test / self.folds < steps {
+            let cause = format!(
+                "too few rows: the test period has {test} of the series' {rows}, and {} fold(s) of {steps} step(s) need {}",
+                self.folds,
+                self.folds.saturating_mul(steps)
+            );
+            return Err(fault(
+                "test",
+                cause,
+                "use a longer series or test period, fewer folds or a shorter horizon",
+            ));
+        }
+        let learnable = self.window.map_or(rows, |window| window.min(rows));
+        let validation = self.validation.of(learnable);
+        if validation < steps && self.validation != Size::Count(0) {
+            let cause = format!(
+                "too few rows: {validation} of {rows} are for validation, and {steps} step(s) are forecast"
+            );
+            return Err(fault(
+                "validation",
+                cause,
+                "use a longer series, more validation rows or a shorter horizon",
+            ));
+        }
+        if validation.saturating_add(test) >= rows {
+            let cause = format!(
+                "too few rows: {validation} for validation and {test} for the test leave none of {rows} to train on"
+            );
+            return Err(fault(
+                "test",
+                cause,
+                "use a longer series, or make split.validation or split.test smaller",
+            ));
+        }
+        if validation >= learnable {
+            let cause =
+                format!("{validation} validation rows leave none of the window's {learnable} to train on");
+            return Err(fault("window", cause, "widen split.window or make split.validation smaller"));
+        }
+        let boundary = |fold: usize| rows - test + fold * test / self.folds;
+        let fold = |fold| {
+            let (start, end) = (boundary(fold), boundary(fold + 1));
+            Fold {
+                training: Rows::new(self.first_learned(start)..start - validation),
+                validation: Rows::new(start - validation..start),
+                test: Rows::new(start..end),
+                series_length: rows,
+            }
+        };
+        Ok((0..self.folds).map(fold).collect())
+    }
+
+    /// The rows that a forecast past the end of `series` may learn from.
+    pub fn all_rows(&self, series: &Series) -> Rows<Training> {
+        Rows::new(self.first_learned(series.values.len())..series.values.len())
+    }
+
+    fn first_learned(&self, end: usize) -> usize {
+        self.window.map_or(0, |window| end.saturating_sub(window))
+    }
+}
