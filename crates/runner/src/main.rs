@@ -1,2 +1,5 @@
-//! Main.
-fn main(){}
+//! The `bpcast` command.
+
+fn main() -> std::process::ExitCode {
+    bpcast::main()
+}

@@ -1,0 +1,165 @@
+//! The command line.
+
+use std::{io, process::ExitCode};
+
+use clap::{ArgAction, CommandFactory, Parser, Subcommand, builder::RangedU64ValueParser};
+use tracing_subscriber::{
+    filter::{LevelFilter, Targets},
+    prelude::*,
+};
+
+use crate::{
+    commands::{data, init, predict, run, verify},
+    error::{Error, Result},
+    experiment::Document,
+    terminal::{say, write_results},
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  bpcast run builtin:csi300                    the default experiment on bundled prices
+  bpcast run prices.csv --set report.language=zh
+  bpcast init                                  write the shipped experiments to ./experiments
+  bpcast run experiments/hidden_sweep.toml     hidden size by learning rate
+  bpcast data prices.csv                       show how a file is read
+  bpcast predict results/prices/model.json prices.csv
+  bpcast verify results/hidden_sweep
+
+Exit codes: 0 done, whatever the verdict; 1 a check failed; 2 bad input.";
+
+/// Back-propagation forecasts of market series, with an honest verdict against the random walk
+#[derive(Parser)]
+#[command(name = "bpcast", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Log each step to standard error; twice for each configuration. RUST_LOG works too
+    #[arg(short, long, global = true, action = ArgAction::Count)]
+    verbose: u8,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Train a grid of networks, choose on validation rows, and test against the random walk
+    #[command(after_help = EXAMPLES)]
+    Run(run::Arguments),
+    /// Show what a file is read as
+    Data(data::Arguments),
+    /// Forecast past the last date with a saved model
+    Predict(predict::Arguments),
+    /// Recompute a run and compare every file
+    Verify(verify::Arguments),
+    /// Write the shipped experiments to a folder
+    Init(init::Arguments),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    start_logging(cli.verbose);
+    let done = match cli.command {
+        Command::Run(arguments) => run::run(arguments),
+        Command::Data(arguments) => data::run(arguments),
+        Command::Predict(arguments) => predict::run(arguments),
+        Command::Verify(arguments) => verify::run(arguments),
+        Command::Init(arguments) => init::run(arguments),
+        Command::Completions { shell } => {
+            // The generator panics on a closed pipe, so it gets a buffer.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "bpcast", &mut script);
+            write_results(|out| out.write_all(&script))
+        }
+    };
+    done.map_or_else(
+        |error| {
+            say(format!("error: {error}"));
+            ExitCode::from(error.fault as u8)
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn start_logging(verbose: u8) {
+    let level = [LevelFilter::OFF, LevelFilter::INFO, LevelFilter::DEBUG][usize::from(verbose.min(2))];
+    let from_environment =
+        std::env::var("RUST_LOG").ok().filter(|_| verbose == 0).and_then(|filter| filter.parse().ok());
+    let filter = from_environment.unwrap_or_else(|| Targets::new().with_target("bpcast", level));
+    tracing_subscriber::registry()
+        .with(tracing_subscriber::fmt::layer().with_writer(io::stderr))
+        .with(filter)
+        .init();
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Threads {
+    /// How many threads to train on; the results are the same [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=4096))]
+    threads: Option<usize>,
+}
+
+impl Threads {
+    pub(crate) fn start(&self) -> Result<()> {
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0)).use_current_thread();
+        pool.build_global().map_err(|error| Error::input("--threads", error, "ask for fewer threads"))
+    }
+}
+
+/// Settings that are laid over a file's.
+#[derive(clap::Args)]
+pub(crate) struct Overrides {
+    /// Override one key, as in --set split.test=250; the value is TOML, or else a bare string
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// The column to forecast [default: the adjusted close, the close, or the only values]
+    #[arg(long, value_name = "NAME", help_heading = "Reading data")]
+    column: Option<String>,
+    /// The columns' names, for a file without a header
+    #[arg(long, value_name = "A,B,C", help_heading = "Reading data")]
+    names: Option<String>,
+    /// The first date to use
+    #[arg(long, value_name = "DATE", help_heading = "Reading data")]
+    start: Option<String>,
+    /// The last date to use
+    #[arg(long, value_name = "DATE", help_heading = "Reading data")]
+    end: Option<String>,
+    /// The symbols to use [default: all]
+    #[arg(long, value_name = "A,B,C", help_heading = "Reading data")]
+    symbols: Option<String>,
+    /// The text's encoding, such as gbk [default: detected]
+    #[arg(long, value_name = "NAME", help_heading = "Reading data")]
+    encoding: Option<String>,
+    /// How dates are written, such as %d/%m/%Y [default: detected]
+    #[arg(long, value_name = "FORMAT", alias = "date_format", help_heading = "Reading data")]
+    date_format: Option<String>,
+    /// The workbook's sheet
+    #[arg(long, value_name = "NAME", help_heading = "Reading data")]
+    sheet: Option<String>,
+}
+
+impl Overrides {
+    pub(crate) fn apply(&self, document: &mut Document) -> Result<()> {
+        let flags = [
+            ("column", &self.column),
+            ("names", &self.names),
+            ("start", &self.start),
+            ("end", &self.end),
+            ("symbols", &self.symbols),
+            ("encoding", &self.encoding),
+            ("date_format", &self.date_format),
+            ("sheet", &self.sheet),
+        ];
+        for (name, value) in flags {
+            if let Some(value) = value {
+                document.set(
+                    &format!("data.{name}"),
+                    value.as_str(),
+                    &format!("--{}", name.replace('_', "-")),
+                );
+            }
+        }
+        self.set.iter().try_for_each(|assignment| document.assign(assignment))
+    }
+}

@@ -1,0 +1,7 @@
+//! One file for each subcommand.
+
+pub(crate) mod data;
+pub(crate) mod init;
+pub(crate) mod predict;
+pub(crate) mod run;
+pub(crate) mod verify;

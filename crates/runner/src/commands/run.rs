@@ -1,0 +1,102 @@
+//! `bpcast run`: experiment → series → folds → trials → choice → forecasts → verdict → files.
+
+use std::{
+    path::{Path, PathBuf},
+    time::Instant,
+};
+
+use crate::{
+    cli::{Overrides, Threads},
+    error::Result,
+    experiment::{Document, Experiment, shipped},
+    results::{self, Results, USUAL_FILES},
+    store::{Access, Folder, Journal, RUN_RECORD, RunRecord, hash_data, json},
+    survey::Survey,
+    sweep::{Shard, estimate::Estimate, sweep},
+    terminal::{print, say},
+};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// An experiment file, or data for the default experiment: a file, a folder or builtin:NAME
+    #[arg(value_name = "EXPERIMENT.toml|DATA")]
+    input: String,
+    /// The results folder [default: results/<the file's name>]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    threads: Threads,
+    /// Estimate time, memory and disk, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Train share I of N into the journal; a plain run then writes the results
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+pub(crate) fn run(arguments: Arguments) -> Result<()> {
+    let Arguments { input, out, threads, dry_run, shard, overrides } = arguments;
+    let began = Instant::now();
+    let mut document = document_of(&input)?;
+    overrides.apply(&mut document)?;
+    let experiment = Experiment::read(document)?;
+    threads.start()?;
+    let dataset = experiment.load()?;
+    let survey = Survey::new(&experiment, &dataset, shard)?;
+    survey.announce();
+    if dry_run {
+        return print(Estimate::measure(&survey, shard, began.elapsed()));
+    }
+    let path = Folder::path_for(out.as_deref(), &stem(&input));
+    if let Some(shard) = shard {
+        let folder = Folder::open(&path, Access::Shared)?;
+        sweep(&survey, &Journal::new(&folder, &experiment.filled_in(), &hash_data(&dataset)), Some(shard))?;
+        return print(format!(
+            "Shard {shard} is done. Once all are, the same command without --shard writes the results."
+        ));
+    }
+    let results = complete(&survey, &Folder::open(&path, Access::Alone)?, began)?;
+    say(format!("Results are in {}; open report.html there.\n", path.display()));
+    print(results)
+}
+
+/// Does whatever the folder's journal lacks, and puts the results in place.
+pub(super) fn complete(survey: &Survey, folder: &Folder, began: Instant) -> Result<Results> {
+    folder.check_free(USUAL_FILES)?;
+    let data = hash_data(survey.dataset);
+    let journal = Journal::new(folder, &survey.experiment.filled_in(), &data);
+    let read = began.elapsed();
+    sweep(survey, &journal, None)?;
+    let swept = began.elapsed();
+    let mut staging = folder.stage()?;
+    let results = results::write(survey, &journal, &mut staging)?;
+    let seconds = [("read", read), ("train", swept - read), ("write", began.elapsed() - swept)];
+    let seconds = seconds.map(|(stage, time)| (stage, time.as_secs_f64()));
+    tracing::info!(?seconds, results.gap_to_burn, "finished");
+    let record = RunRecord::new(&folder.path, &survey.experiment.data, &seconds, results.gap_to_burn);
+    staging.write(RUN_RECORD, &json(&record))?;
+    folder.publish(staging, data)?;
+    journal.remove()?;
+    Ok(results)
+}
+
+/// The experiment file `input`, or the default experiment on the data `input`.
+pub(super) fn document_of(input: &str) -> Result<Document> {
+    let path = Path::new(input);
+    if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
+        return Document::open(path);
+    }
+    let mut document = Document::parse("the default experiment", shipped::DEFAULT, Path::new(""))?;
+    document.set("data.source", input, input);
+    Ok(document)
+}
+
+/// The name of the results folder of an experiment file or of some data.
+pub(super) fn stem(input: &str) -> String {
+    let stem =
+        Path::new(input.trim_start_matches("builtin:")).file_stem().unwrap_or_default().to_string_lossy();
+    // A name that starts with a dot would be hidden, or lead out of `results`.
+    Some(stem.trim_start_matches('.')).filter(|stem| !stem.is_empty()).unwrap_or("data").to_owned()
+}

@@ -1,0 +1,66 @@
+//! From a chosen configuration to the networks that forecast.
+
+use bp::{Job, Stop, Trained};
+use market::{Rows, Training};
+use skill::Forecasts;
+
+use crate::{
+    model::Member,
+    plan::Plan,
+    sweep::{Leaders, Workbench},
+};
+
+/// A chosen configuration in one fold.
+pub(super) struct Winner {
+    pub(super) config: usize,
+    /// Its repeats as the sweep left them.
+    pub(super) trials: Vec<Trained>,
+    /// From before retraining, so that no validation row was fitted.
+    pub(super) validation: Forecasts,
+    pub(super) test: Forecasts,
+    /// What gave the test forecasts.
+    pub(super) member: Member,
+    pub(super) retraining_failed: bool,
+    /// The test origins at which it lacks an input.
+    pub(super) incomplete: Vec<usize>,
+}
+
+impl Winner {
+    pub(super) fn new(plan: &Plan, fold_number: usize, config: usize, leaders: &Leaders) -> Self {
+        let fold = &plan.folds[fold_number];
+        let bench = Workbench::on_fold(plan, config, fold).expect("it was trained on these rows");
+        let replay = || bench.train(&bench.jobs(config).collect::<Vec<_>>(), &|_| ());
+        let trials = leaders.take(fold_number, config).unwrap_or_else(replay);
+        let networks = trials.iter().map(|trial| trial.network.clone()).collect();
+        let tried = Member { adapter: bench.adapter.clone(), networks };
+        let steps = tried.adapter.features.steps;
+        let validation = tried.forecast(&bench.inputs, fold.validation.origins(steps));
+        let retrains = plan.experiment.retrain && !fold.validation.range().is_empty();
+        let retrained = if retrains { retrain(plan, config, &trials, &fold.before_test()) } else { None };
+        let retraining_failed = retrains && retrained.is_none();
+        let member = retrained.unwrap_or(tried);
+        let test = member.forecast(&bench.inputs, fold.test_origins(steps));
+        let incomplete = test.origins().filter(|&origin| !bench.inputs.is_complete(origin)).collect();
+        Self { config, trials, validation, test, member, retraining_failed, incomplete }
+    }
+
+    /// The member that forecasts past the last date; none if retraining fails.
+    pub(super) fn on_all_rows(&self, plan: &Plan) -> Option<Member> {
+        match plan.experiment.retrain {
+            true => retrain(plan, self.config, &self.trials, &plan.experiment.split.all_rows(plan.series)),
+            false => Some(self.member.clone()),
+        }
+    }
+}
+
+/// Trains each repeat on `rows`, from its own start, for as many epochs as were best in its trial.
+fn retrain(plan: &Plan, config: usize, trials: &[Trained], rows: &Rows<Training>) -> Option<Member> {
+    let bench = Workbench::on_rows(plan, config, rows)?;
+    let mut jobs: Vec<Job> = bench.jobs(config).collect();
+    for (Job { training, .. }, trial) in jobs.iter_mut().zip(trials) {
+        (training.epochs, training.patience, training.goal) = (trial.best_epoch, 0, 0.0);
+    }
+    let survivor = |trained: Trained| (trained.stop != Stop::Diverged).then_some(trained.network);
+    let networks = bench.train(&jobs, &|_| ()).into_iter().map(survivor).collect::<Option<_>>()?;
+    Some(Member { adapter: bench.adapter, networks })
+}

@@ -1,0 +1,147 @@
+//! The `[data]` section: which files to read, and how.
+
+use std::path::Path;
+
+use market::{Dataset, Date, Known, ReadOptions, Source};
+use toml::{Table, Value};
+
+use super::{
+    document::{BACKSLASH_HELP, Document, Entry},
+    values::{flag, text, texts},
+};
+use crate::error::Result;
+
+pub(super) const KEYS: [&str; 10] = [
+    "data.source",
+    "data.column",
+    "data.start",
+    "data.end",
+    "data.symbols",
+    "data.names",
+    "data.encoding",
+    "data.date_format",
+    "data.sheet",
+    "data.inputs.",
+];
+
+/// Another series, which `features.extra` may name.
+#[derive(Clone, Debug)]
+pub(crate) struct OtherSeries {
+    pub(crate) name: String,
+    pub(crate) source: Source,
+    /// Whether a file named it, and not the command line.
+    pub(crate) is_stored: bool,
+    column: Option<String>,
+    known: Known,
+}
+
+/// Where the data is and how to read it.
+#[derive(Clone)]
+pub(crate) struct DataSettings {
+    pub(crate) source: Source,
+    pub(crate) inputs: Vec<OtherSeries>,
+    options: ReadOptions,
+}
+
+impl DataSettings {
+    /// From a document that may hold no other section.
+    pub(crate) fn read_alone(document: &mut Document) -> Result<Self> {
+        document.allow_only(&KEYS)?;
+        Self::read(document)
+    }
+
+    pub(super) fn read(document: &mut Document) -> Result<Self> {
+        let entry = document.entry("data.source").cloned().ok_or_else(|| {
+            let help = "add a [data] section with source = \"prices.csv\" or source = \"builtin:csi300\"";
+            document.place("data.source").error("`data.source` is missing", help)
+        })?;
+        let source = source_of(document, "data.source", &entry.value, &entry)?;
+        document.record("data.source", &source.name().into());
+        let options = ReadOptions {
+            column: document.optional("data.column", text)?,
+            start: document.optional("data.start", date)?,
+            end: document.optional("data.end", date)?,
+            symbols: document.optional("data.symbols", texts)?.unwrap_or_default(),
+            names: document.optional("data.names", texts)?.unwrap_or_default(),
+            encoding: document.optional("data.encoding", text)?,
+            date_format: document.optional("data.date_format", text)?,
+            sheet: document.optional("data.sheet", text)?,
+            extra_columns: Vec::new(),
+        };
+        let entries = document.entries_under("data.inputs.");
+        let inputs = entries.iter().map(|(name, entry)| OtherSeries::read(document, name, entry));
+        let inputs = inputs.collect::<Result<Vec<_>>>()?;
+        if !inputs.is_empty() {
+            let filled_in: Table =
+                inputs.iter().map(|other| (other.name.clone(), other.filled_in())).collect();
+            document.record("data.inputs", &filled_in.into());
+        }
+        Ok(Self { source, inputs, options })
+    }
+
+    /// Reads the series with the further `columns`, each from `inputs` or else from the same file.
+    pub(crate) fn load(&self, columns: &[&str]) -> Result<Dataset> {
+        let is_own = |column: &&&str| self.inputs.iter().all(|other| other.name != **column);
+        let extra_columns = columns.iter().filter(is_own).map(|&column| column.to_owned()).collect();
+        let mut dataset = market::read(&self.source, &ReadOptions { extra_columns, ..self.options.clone() })?;
+        for other in self.inputs.iter().filter(|other| columns.contains(&other.name.as_str())) {
+            market::join(&mut dataset, &other.name, &other.source, other.column.as_deref(), other.known)?;
+        }
+        Ok(dataset)
+    }
+}
+
+impl OtherSeries {
+    fn read(document: &Document, name: &str, entry: &Entry) -> Result<Self> {
+        let key = format!("data.inputs.{name}");
+        let fields = document.convert(&key, &entry.value, |value: &Value| {
+            let fields = value
+                .as_table()
+                .cloned()
+                .unwrap_or_else(|| Table::from_iter([("source".into(), value.clone())]));
+            let all_known =
+                fields.keys().all(|field| ["source", "column", "same_day"].contains(&field.as_str()));
+            (all_known && fields.contains_key("source")).then_some(fields).ok_or_else(|| {
+                "a path, or { source = \"vix.csv\", column = \"close\", same_day = true }".to_owned()
+            })
+        })?;
+        let column = fields.get("column").map(|value| document.convert(&key, value, text)).transpose()?;
+        let same_day = fields.get("same_day").map(|value| document.convert(&key, value, flag)).transpose()?;
+        Ok(Self {
+            name: name.to_owned(),
+            source: source_of(document, &key, &fields["source"], entry)?,
+            is_stored: entry.place.quote.is_some(),
+            column,
+            known: if same_day == Some(true) { Known::SameDay } else { Known::DayBefore },
+        })
+    }
+
+    fn filled_in(&self) -> Value {
+        let mut fields = Table::new();
+        fields.insert("source".into(), self.source.name().into());
+        fields.extend(self.column.clone().map(|column| ("column".into(), column.into())));
+        fields.insert("same_day".into(), matches!(self.known, Known::SameDay).into());
+        fields.into()
+    }
+}
+
+pub(super) fn date(value: &Value) -> Result<Date, String> {
+    let date = text(value).ok().and_then(|text| text.parse().ok());
+    date.ok_or_else(|| "a date such as \"2020-01-31\", or a row's number for a series without dates".into())
+}
+
+fn source_of(document: &Document, key: &str, value: &Value, entry: &Entry) -> Result<Source> {
+    let path = document.convert(key, value, text)?;
+    // "data\new.csv" is valid TOML, with a line break where the backslash and the n were.
+    let was_escaped = path.contains(char::is_control);
+    let is_foreign = path.contains('\\') && !cfg!(windows) && !entry.folder.join(Path::new(&path)).exists();
+    if was_escaped || is_foreign {
+        let help = if was_escaped {
+            BACKSLASH_HELP
+        } else {
+            "write the path with forward slashes, which work everywhere"
+        };
+        return Err(entry.place.error(format!("there is no file {path:?}"), help));
+    }
+    Ok(Source::new(&path, &entry.folder))
+}

@@ -1,0 +1,23 @@
+//! The files of `experiments/`, compiled in so that an installed program has them too.
+
+macro_rules! shipped {
+    ($($name:literal),* $(,)?) => {
+        [$(($name, include_str!(concat!("../../../../experiments/", $name)))),*]
+    };
+}
+
+/// Each file's name and text.
+pub(crate) const FILES: &[(&str, &str)] = &shipped![
+    "default.toml",
+    "forecast_modes.toml",
+    "hidden_sweep.toml",
+    "placebo.toml",
+    "sunspots.toml",
+    "thesis_method.toml",
+    "trainers.toml",
+    "volatility.toml",
+    "walk_forward.toml",
+];
+
+/// What `bpcast run DATA` runs.
+pub(crate) const DEFAULT: &str = FILES[0].1;

@@ -1,0 +1,74 @@
+//! `model.json`: each symbol's model, and how its data was read.
+
+use std::{
+    fs::File,
+    io::{self, BufWriter, Write},
+    path::{Path, PathBuf},
+};
+
+use serde::Deserialize;
+
+use super::{Member, Model};
+use crate::{
+    error::{AtPath, Error, Result},
+    store::read_versioned,
+};
+
+pub(crate) const NAME: &str = "model.json";
+const FORMAT_VERSION: u32 = 1;
+
+/// A saved model.
+#[derive(Deserialize)]
+pub(crate) struct ModelFile {
+    /// The `[data]` settings that hold for later data too.
+    pub(crate) data: toml::Table,
+    pub(crate) models: Vec<Model>,
+}
+
+impl ModelFile {
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        let file: Self = read_versioned(path, "model", FORMAT_VERSION)?;
+        let is_whole = |model: &Model| {
+            let fits = |member: &Member| {
+                !member.networks.is_empty()
+                    && member.adapter.is_consistent_with(&member.networks)
+                    && member.adapter.features.steps == model.members[0].adapter.features.steps
+            };
+            !model.members.is_empty() && model.members.iter().all(fits)
+        };
+        if file.models.is_empty() || !file.models.iter().all(is_whole) {
+            let cause = "the model is damaged: its features, scalers and weights do not fit together";
+            return Err(Error::input(path.display(), cause, "run the experiment again to write a new one"));
+        }
+        Ok(file)
+    }
+}
+
+/// Writes the file one symbol at a time, a line each.
+pub(crate) struct ModelWriter {
+    path: PathBuf,
+    file: BufWriter<File>,
+    separator: &'static str,
+}
+
+impl ModelWriter {
+    pub(crate) fn create(path: PathBuf, data: &toml::Table) -> Result<Self> {
+        let start = || -> io::Result<_> {
+            let mut file = BufWriter::new(File::create(&path)?);
+            let data = serde_json::to_string(data)?;
+            write!(file, "{{\n\"format_version\": {FORMAT_VERSION},\n\"data\": {data},\n\"models\": [")?;
+            Ok(file)
+        };
+        Ok(Self { file: start().writing(&path)?, path, separator: "\n" })
+    }
+
+    pub(crate) fn push(&mut self, model: &Model) -> Result<()> {
+        let separator = std::mem::replace(&mut self.separator, ",\n");
+        self.file.write_all(separator.as_bytes()).writing(&self.path)?;
+        serde_json::to_writer(&mut self.file, model).map_err(io::Error::from).writing(&self.path)
+    }
+
+    pub(crate) fn finish(mut self) -> Result<()> {
+        self.file.write_all(b"\n]\n}\n").and_then(|()| self.file.flush()).writing(&self.path)
+    }
+}

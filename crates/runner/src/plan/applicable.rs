@@ -1,0 +1,59 @@
+//! Which recipes a series can bear, judged by its rows before the test alone.
+
+use std::collections::BTreeSet;
+
+use market::{Fold, Inputs, Series};
+
+use crate::{experiment::Recipe, note::Note};
+
+/// The fewest training windows for any network. It also needs more windows than it has inputs.
+const FEWEST_WINDOWS: usize = 8;
+
+/// Why a recipe cannot apply.
+pub(super) struct Obstacle {
+    pub(super) key: &'static str,
+    pub(super) reason: Note,
+    pub(super) help: &'static str,
+}
+
+/// The further columns that hold one value, or none, over the training rows.
+pub(super) fn constant_columns<'a>(series: &'a Series, first: &Fold) -> BTreeSet<&'a str> {
+    let constant = series.columns.iter().filter(|column| is_constant(&column.values[first.training.range()]));
+    constant.map(|column| column.name.as_str()).collect()
+}
+
+pub(super) fn is_constant(values: &[f64]) -> bool {
+    let mut known = values.iter().filter(|value| value.is_finite());
+    known.next().is_none_or(|first| known.all(|value| value == first))
+}
+
+/// `recipe` as it applies to `series`: without its `constant` columns.
+pub(super) fn adapt(
+    recipe: &Recipe,
+    series: &Series,
+    first: &Fold,
+    constant: &BTreeSet<&str>,
+) -> Result<Recipe, Obstacle> {
+    if let Some(extra) = recipe.features.unknown_future() {
+        let help = "leave that input out, or use mode = \"multi-step\"";
+        return Err(Obstacle { key: "features.extra", reason: Note::unknown_future(extra), help });
+    }
+    let mut recipe = recipe.clone();
+    let features = &mut recipe.features;
+    features.extra.retain(|extra| extra.column().is_none_or(|column| !constant.contains(column)));
+    if features.target.is_logarithmic()
+        && let Some(row) = first.before_test().range().find(|&row| series.values[row] <= 0.0)
+    {
+        let reason = Note::not_positive(features.target, series.dates[row], series.values[row]);
+        let help = "set features.target to \"difference\" or \"level\", or correct the value";
+        return Err(Obstacle { key: "features.target", reason, help });
+    }
+    let (rows, needed) = (first.training.range().len(), FEWEST_WINDOWS.max(features.input_count() + 1));
+    let windows = Inputs::new(features, series).map_or(0, |inputs| inputs.training_count(&first.training));
+    if windows < needed {
+        let reason = Note::too_few_windows(&features.input_names().join(", "), rows, needed);
+        let help = "use a longer series, fewer lags or extra inputs, or fewer validation and test rows";
+        return Err(Obstacle { key: "features.lags", reason, help });
+    }
+    Ok(recipe)
+}

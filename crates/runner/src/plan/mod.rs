@@ -1,0 +1,226 @@
+//! One symbol's share of an experiment: its folds, the configurations that apply, and the units of work.
+
+mod applicable;
+
+use std::collections::BTreeMap;
+
+use bp::{Architecture, Batch, Training};
+use market::{Fold, Inputs, Series};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    error::{Error, Result},
+    experiment::{Config, Experiment, Recipe},
+    note::Note,
+};
+
+/// Values beyond this are refused, so that no sum of squared errors can overflow.
+const LARGEST_VALUE: f64 = 1e60;
+/// Enough networks to keep the SIMD lanes full while some stop early.
+const FULL_BUNDLE: usize = 64;
+/// Fewer networks than this would leave lanes empty.
+const SMALLEST_BUNDLE: usize = 16;
+/// A bundle is made smaller until it is at most this share of a symbol's work, so that threads end together.
+const LARGEST_SHARE: f64 = 1.0 / 12.0;
+/// Scoring a network costs about as much as this many epochs.
+const SCORING_EPOCHS: usize = 2;
+
+/// What is trained, journalled and sharded as one: a bundle of whole configurations on one fold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Unit {
+    pub(crate) fold: usize,
+    pub(crate) bundle: usize,
+}
+
+/// The work on one series.
+pub(crate) struct Plan<'a> {
+    pub(crate) experiment: &'a Experiment,
+    /// The series' position in the data.
+    pub(crate) number: usize,
+    pub(crate) series: &'a Series,
+    pub(crate) folds: Vec<Fold>,
+    /// The grid's recipes as they apply to this series; none where one is skipped.
+    recipes: Vec<Option<Recipe>>,
+    /// Configurations that share a recipe, a shape and a trainer; the costliest bundle first.
+    pub(crate) bundles: Vec<Vec<usize>>,
+    /// What can be said before any training.
+    pub(crate) notes: Vec<Note>,
+}
+
+impl<'a> Plan<'a> {
+    pub(crate) fn new(experiment: &'a Experiment, number: usize, series: &'a Series) -> Result<Self> {
+        let folds = experiment.split.folds(series, experiment.horizon()).map_err(|error| {
+            experiment.place(&format!("split.{}", error.field)).error(&error.cause, error.help)
+        })?;
+        refuse_unusable(series, &folds[0])?;
+        let constant = applicable::constant_columns(series, &folds[0]);
+        let mut notes: Vec<Note> = constant.iter().map(|column| Note::constant_column(column)).collect();
+        let adapt = |recipe| applicable::adapt(recipe, series, &folds[0], &constant);
+        let recipes: Vec<_> = experiment.grid.recipes.iter().map(adapt).collect();
+        if let (Err(obstacle), true) = (&recipes[0], recipes.iter().all(Result::is_err)) {
+            return Err(experiment.place(obstacle.key).error(&obstacle.reason.english, obstacle.help));
+        }
+        for skip in recipes.iter().filter_map(|recipe| Some(recipe.as_ref().err()?.reason.as_skip())) {
+            notes.extend((!notes.contains(&skip)).then_some(skip));
+        }
+        let recipes = recipes.into_iter().map(Result::ok).collect();
+        let mut plan = Self { experiment, number, series, folds, recipes, bundles: Vec::new(), notes };
+        plan.bundles = plan.bundled();
+        plan.notes.extend(plan.outside_training_range());
+        Ok(plan)
+    }
+
+    pub(crate) fn config(&self, config: usize) -> &'a Config {
+        &self.experiment.grid.configs[config]
+    }
+
+    /// The recipes that apply.
+    pub(crate) fn recipes(&self) -> impl Iterator<Item = &Recipe> {
+        self.recipes.iter().flatten()
+    }
+
+    /// The recipe of a configuration that is in some bundle.
+    pub(crate) fn recipe(&self, config: usize) -> &Recipe {
+        self.recipes[self.config(config).recipe].as_ref().expect("a skipped configuration is in no bundle")
+    }
+
+    pub(crate) fn architecture(&self, config: usize) -> Architecture {
+        self.config(config).architecture(self.recipe(config))
+    }
+
+    pub(crate) fn inputs<'s>(&'s self, recipe: &'s Recipe) -> Inputs<'s> {
+        Inputs::new(&recipe.features, self.series)
+            .expect("the series was loaded with every column of the grid")
+    }
+
+    /// The steps of the overall forecast: the most that any configuration here has.
+    pub(crate) fn steps(&self) -> usize {
+        self.recipes().map(|recipe| recipe.features.steps).max().unwrap_or(1)
+    }
+
+    /// The units of one fold.
+    pub(crate) fn units_of(&self, fold: usize) -> impl Iterator<Item = Unit> + use<> {
+        (0..self.bundles.len()).map(move |bundle| Unit { fold, bundle })
+    }
+
+    /// Every unit, roughly the costliest first.
+    pub(crate) fn units(&self) -> impl Iterator<Item = Unit> + use<> {
+        let folds = self.folds.len();
+        (0..self.bundles.len())
+            .flat_map(move |bundle| (0..folds).rev().map(move |fold| Unit { fold, bundle }))
+    }
+
+    pub(crate) fn configurations(&self) -> usize {
+        self.bundles.iter().map(Vec::len).sum()
+    }
+
+    pub(crate) fn networks(&self) -> u64 {
+        self.configurations() as u64 * self.experiment.repeats as u64 * self.folds.len() as u64
+    }
+
+    /// The relative cost of one epoch of one network.
+    pub(crate) fn work_per_epoch(&self, config: usize, fold: usize) -> f64 {
+        bp::work_per_epoch(
+            &self.architecture(config),
+            &self.config(config).training,
+            self.folds[fold].training.range().len(),
+        )
+    }
+
+    /// The relative cost of a configuration if none of its repeats stops early.
+    pub(crate) fn work_of_config(&self, config: usize, fold: usize) -> f64 {
+        let epochs = self.config(config).training.epochs + SCORING_EPOCHS;
+        self.work_per_epoch(config, fold) * epochs as f64 * self.experiment.repeats as f64
+    }
+
+    pub(crate) fn work(&self, unit: Unit) -> f64 {
+        self.bundles[unit.bundle].iter().map(|&config| self.work_of_config(config, unit.fold)).sum()
+    }
+
+    /// How many threads can share a unit.
+    pub(crate) fn tasks(&self, unit: Unit) -> usize {
+        let configs = &self.bundles[unit.bundle];
+        (configs.len() * self.experiment.repeats)
+            .div_ceil(networks_per_task(&self.config(configs[0]).training))
+    }
+
+    /// Bundles depend on the experiment and the series alone, so every run and shard finds the same ones.
+    fn bundled(&self) -> Vec<Vec<usize>> {
+        let mut alike: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+        for (number, config) in self.experiment.grid.configs.iter().enumerate() {
+            let Config { recipe, hidden, activation, training, .. } = config;
+            if self.recipes[*recipe].is_some() {
+                let trainer = (training.algorithm, training.batch, training.precision);
+                alike.entry((recipe, hidden, activation, trainer)).or_default().push(number);
+            }
+        }
+        let work =
+            |configs: &[usize]| configs.iter().map(|&config| self.work_of_config(config, 0)).sum::<f64>();
+        let largest = LARGEST_SHARE
+            * self.folds.len() as f64
+            * alike.values().map(|configs| work(configs)).sum::<f64>();
+        let mut bundles: Vec<(f64, Vec<usize>)> = Vec::new();
+        for configs in alike.values() {
+            let per_network = work(configs) / (configs.len() * self.experiment.repeats) as f64;
+            let mut networks = FULL_BUNDLE;
+            while networks > SMALLEST_BUNDLE && networks as f64 * per_network > largest {
+                networks /= 2;
+            }
+            let size = (networks / self.experiment.repeats).max(1);
+            bundles.extend(configs.chunks(size).map(|bundle| (work(bundle), bundle.to_vec())));
+        }
+        bundles.sort_by(|a, b| b.0.total_cmp(&a.0));
+        bundles.into_iter().map(|(_, bundle)| bundle).collect()
+    }
+
+    /// A warning only: nothing that is trained or chosen depends on it.
+    fn outside_training_range(&self) -> Option<Note> {
+        let bounded = self.recipes().find(|recipe| !recipe.features.target.is_change() && !recipe.hybrid)?;
+        let values = &self.series.values;
+        let outside_in = |fold: &Fold| {
+            let learned =
+                if self.experiment.retrain { fold.before_test().range() } else { fold.training.range() };
+            let [least, most] =
+                [f64::min, f64::max].map(|pick| values[learned.clone()].iter().copied().reduce(pick));
+            values[fold.test.range()]
+                .iter()
+                .filter(|&&value| Some(value) < least || Some(value) > most)
+                .count()
+        };
+        let outside: usize = self.folds.iter().map(outside_in).sum();
+        let rows = values.len() - self.folds[0].test.range().start;
+        // Any series sets a new record now and then.
+        (outside > 1 && outside * 50 > rows)
+            .then(|| Note::outside_training_range(outside, rows, bounded.features.target))
+    }
+}
+
+/// Only networks that share SIMD lanes need to stay on one thread.
+pub(crate) fn networks_per_task(training: &Training) -> usize {
+    if training.batch == Batch::Full { 1 } else { FULL_BUNDLE }
+}
+
+fn refuse_unusable(series: &Series, first: &Fold) -> Result<()> {
+    let training = &series.values[first.training.range()];
+    if training.len() > 1 && applicable::is_constant(training) {
+        let cause =
+            format!("the series is constant: all {} training rows are {}", training.len(), training[0]);
+        return Err(Error::input(
+            &series.symbol,
+            cause,
+            "name a column that varies in data.column (--column)",
+        ));
+    }
+    if let Some(row) = series.values.iter().position(|value| value.abs() > LARGEST_VALUE) {
+        let cause = format!(
+            "the value at {} is {:e}, and the limit is {LARGEST_VALUE:e}",
+            series.dates[row], series.values[row]
+        );
+        return Err(Error::input(
+            &series.symbol,
+            cause,
+            "correct the value, or give the series in larger units",
+        ));
+    }
+    Ok(())
+}

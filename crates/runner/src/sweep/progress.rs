@@ -1,0 +1,55 @@
+//! How far the sweep is: a bar on a terminal, and a line now and then in a log.
+
+use std::{
+    sync::Mutex,
+    time::{Duration, Instant},
+};
+
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::terminal::say;
+
+/// The bar counts in these shares of the whole, since work may pass any integer.
+const STEPS: f64 = 1e15;
+const LOG_INTERVAL: Duration = Duration::from_secs(30);
+
+pub(crate) struct Progress {
+    bar: ProgressBar,
+    steps_per_work: f64,
+    last_line: Mutex<Instant>,
+}
+
+impl Progress {
+    pub(crate) fn new(work: f64) -> Self {
+        let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {elapsed} gone, {eta} left ");
+        let bar = ProgressBar::new(STEPS as u64).with_style(style.expect("the template is valid"));
+        Self {
+            bar: bar.with_finish(ProgressFinish::AndClear),
+            steps_per_work: STEPS / work,
+            last_line: Instant::now().into(),
+        }
+    }
+
+    pub(super) fn advance(&self, work: f64) {
+        self.bar.inc((work * self.steps_per_work) as u64);
+    }
+
+    /// Takes out work that this run need not do, so that the time left stays true.
+    pub(super) fn skip(&self, work: f64) {
+        self.bar.dec_length((work * self.steps_per_work) as u64);
+    }
+
+    /// Says how far it is where no bar can be drawn.
+    pub(super) fn log(&self) {
+        let mut last_line = self.last_line.lock().expect("no thread panics");
+        if self.bar.is_hidden() && last_line.elapsed() > LOG_INTERVAL {
+            *last_line = Instant::now();
+            let percent = 100.0 * self.bar.position() as f64 / self.bar.length().unwrap_or(1).max(1) as f64;
+            say(format!("{percent:.0}% done, about {} left", HumanDuration(self.bar.eta())));
+        }
+    }
+
+    pub(super) fn say(&self, line: &str) {
+        self.bar.suspend(|| say(line));
+    }
+}

@@ -1,0 +1,12 @@
+//! The real binary, driven as a user drives it.
+
+mod bad_input;
+mod folder;
+mod harness;
+mod look_ahead;
+mod main_job;
+mod method;
+mod predict;
+mod same_bytes;
+mod verdict;
+mod verify;

@@ -1,0 +1,61 @@
+//! Proving a results folder.
+
+use std::fs;
+
+use sha2::{Digest, Sha256};
+
+use crate::harness::{Sandbox, price_file, walk};
+
+const VERIFY: [&str; 2] = ["verify", "out"];
+
+fn finished() -> Sandbox {
+    let sandbox = Sandbox::with_small();
+    sandbox.run_small("out", &[]);
+    sandbox
+}
+
+#[test]
+fn results_verify_after_they_move_with_their_data_or_apart_from_it() {
+    let sandbox = finished();
+    fs::create_dir(sandbox.path("moved")).unwrap();
+    for name in ["out", "prices.csv"] {
+        fs::rename(sandbox.path(name), sandbox.path(&format!("moved/{name}"))).unwrap();
+    }
+    assert!(sandbox.succeeds(&["verify", "moved/out"]).stdout.starts_with("Verified"));
+    fs::rename(sandbox.path("moved/prices.csv"), sandbox.path("renamed.csv")).unwrap();
+    sandbox.fails(&["verify", "moved/out"], 2, &["prices.csv", "--data"]);
+    sandbox.succeeds(&["verify", "moved/out", "--data", "renamed.csv"]);
+}
+
+#[test]
+fn one_changed_digit_in_a_result_is_found_even_if_the_manifest_is_forged() {
+    let sandbox = finished();
+    let honest = sandbox.read("out/configs.csv");
+    let edited = honest.replacen("0.03", "0.04", 1);
+    sandbox.write("out/configs.csv", &edited);
+    sandbox.fails(&VERIFY, 1, &["edited result: configs.csv", "line 3"]);
+    let hash = |text| format!("{:x}", Sha256::digest(text));
+    sandbox
+        .write("out/manifest.json", &sandbox.read("out/manifest.json").replace(&hash(honest), &hash(edited)));
+    sandbox.fails(&VERIFY, 1, &["edited result: configs.csv", "line 3"]);
+}
+
+#[test]
+fn changed_data_a_missing_file_and_another_version_are_told_apart() {
+    let sandbox = finished();
+    let mut prices = walk(300, 1);
+    prices[17] += 0.001;
+    sandbox.write("prices.csv", &price_file(&prices));
+    sandbox.fails(&VERIFY, 1, &["changed data", "prices.csv"]);
+
+    let sandbox = finished();
+    fs::remove_file(sandbox.path("out/next.csv")).unwrap();
+    sandbox.fails(&VERIFY, 1, &["missing result: next.csv"]);
+
+    let sandbox = finished();
+    sandbox.write(
+        "out/manifest.json",
+        &sandbox.read("out/manifest.json").replace(env!("CARGO_PKG_VERSION"), "0.0.1"),
+    );
+    sandbox.fails(&VERIFY, 1, &["another program version", "0.0.1"]);
+}
