@@ -27,3 +27,12 @@ test *arguments:
 lint:
     cargo fmt --all --check
     cargo clippy --workspace --all-targets -- -D warnings
+
+# Measure the verdict's false wins, power and coverage on 1,000 simulated series
+calibrate:
+    cargo test --release --test end_to_end calibration -- --ignored --nocapture
+
+# Run a sharded sweep on a throwaway one-node Slurm; installs Debian's packages, so it needs root
+slurm:
+    cargo build --release
+    cluster/try-locally.sh target/release/bpcast
