@@ -36,3 +36,20 @@ calibrate:
 slurm:
     cargo build --release
     cluster/try-locally.sh target/release/bpcast
+
+# Fuzz `table` or `experiment`; needs `cargo install cargo-fuzz`
+fuzz target seconds="600":
+    cp Cargo.lock .ci/fuzz/
+    mkdir -p .ci/fuzz/corpus/$1
+    cargo fuzz run --fuzz-dir .ci/fuzz --target-dir target/fuzz --sanitizer none --no-trace-compares $1 .ci/fuzz/corpus/$1 \
+        {{ if target == "table" { "crates/market/tests/fixtures" } else { "experiments" } }} \
+        -- -max_total_time=$2 -timeout=20 -max_len=8192
+
+# Time bpcast beside its peers, then the library alone; installs the peers, so it needs Debian and root
+bench *groups:
+    cargo build --release
+    dpkg --status libfann-dev >/dev/null 2>&1 || (apt-get update -q && apt-get install -qy libfann-dev)
+    python3 -m venv target/peers
+    target/peers/bin/pip install --quiet --requirement benches/requirements.txt
+    target/peers/bin/python benches/speed.py target/release/bpcast "$@"
+    [ $# -gt 0 ] || cargo bench --bench library
