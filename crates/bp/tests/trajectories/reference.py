@@ -81,9 +81,7 @@ def bp(
         yield w
 
 
-def adam(
-    _: str, batch: int, learning_rate: float = 0.001, weight_decay: float = 0
-) -> Trajectory:
+def adam(_: str, batch: int, learning_rate: float = 0.001, weight_decay: float = 0) -> Trajectory:
     w, m, v, updates = START, 0 * START, 0 * START, count(1)
     while True:
         for rows in batches(batch):
@@ -94,9 +92,7 @@ def adam(
         yield w
 
 
-def traingd(
-    name: str, learning_rate: float = 0.01, weight_decay: float = 0
-) -> Trajectory:
+def traingd(name: str, learning_rate: float = 0.01, weight_decay: float = 0) -> Trajectory:
     mc = 0.9 if name in ("traingdm", "traingdx") else 0
     w, lr, step = START, learning_rate, None
     while True:

@@ -55,9 +55,10 @@ impl Setting {
             Self::Init(init) => init.name().into(),
             Self::Hybrid(hybrid) => hybrid.to_string(),
             Self::Algorithm(algorithm) => algorithm.name().into(),
-            Self::Parameter(_, number) | Self::Goal(number) => {
-                format!("{number:?}").trim_end_matches(".0").into()
-            }
+            Self::Parameter(_, number) | Self::Goal(number) => match *number {
+                0.0 | 1e-6..1e6 => number.to_string(),
+                _ => format!("{number:e}"),
+            },
             Self::Batch(Batch::Full) => "full".into(),
             Self::Lags(count)
             | Self::Batch(Batch::Samples(count))
