@@ -45,7 +45,7 @@ pub(crate) fn significant(value: f64, digits: i32) -> String {
 
 /// A ratio to a baseline, with the decimals that tell it from 1 and from 0.
 pub(crate) fn ratio(value: f64) -> String {
-    if value > 0.0 && value < 0.01 { significant(value, 3) } else { fixed(value, 4) }
+    if value > 0.0 && value < 0.001 { significant(value, 3) } else { fixed(value, 4) }
 }
 
 /// Never rounds a significant result up to the 5% level.

@@ -22,7 +22,9 @@ pub fn verdict(row: &SymbolRow, language: Language) -> String {
         );
     };
     let rival = assessment.hardest.zip(assessment.hardest_ratio);
-    let stronger_rival = rival.filter(|&(name, to_rival)| name != Baseline::RandomWalk && to_rival > ratio);
+    // Another baseline is worth naming if it makes up most of the gap to the walk.
+    let stronger_rival =
+        rival.filter(|&(name, to_rival)| name != Baseline::RandomWalk && to_rival > ratio.midpoint(1.0));
     match (Verdict::of(row.p_value), ratio < 1.0, stronger_rival) {
         (Verdict::BeatsRandomWalk, true, _) => say!(
             language,

@@ -82,7 +82,7 @@ pub(crate) fn document(size: Point, title: &str, paint: impl FnOnce(&mut Canvas)
 /// which halves the file. Quotes in text are escaped, so only attributes can match.
 fn tidy(svg: &str, (width, height): (u32, u32), title: &str) -> String {
     let body = svg.split_once('\n').map_or(svg, |(_root, body)| body);
-    let mut body = body.replace(&format!("opacity=\"{DASHED}\""), "stroke-dasharray=\"16 11\"");
+    let mut body = body.replace(&format!("opacity=\"{DASHED}\""), "stroke-dasharray=\"14 14\"");
     let font_size = format!(" font-size=\"{}\"", FONT * FONT_SCALE / FONT_SCALE);
     let defaults = [" opacity=\"1\"", " stroke=\"none\"", " stroke-width=\"1\"", " text-anchor=\"start\""];
     for repeated in defaults.into_iter().chain([" font-family=\"sans-serif\"", &font_size]) {

@@ -11,6 +11,8 @@ use crate::plot::palette::{BLUE, GREEN, VERMILION, tint};
 use crate::plot::{Chart, Layer, Marker, Point, Shape, Stroke};
 use crate::{Table, names};
 
+/// Up to this many forecasts, lines can be bold or dashed and still be told apart.
+const FEW: usize = 120;
 /// How many whole paths are drawn.
 const PATHS: usize = 8;
 
@@ -34,25 +36,26 @@ fn beside_actual(subject: Subject<'_>, origins: Range<usize>) -> Chart<'_> {
         ((origin + 1) as f64, lower, upper)
     };
     let walk = origins.clone().map(|origin| ((origin + 1) as f64, detail.values[origin])).collect();
-    // The three lines often coincide, so the thinner are drawn over the thicker.
-    let (walk_stroke, actual_stroke) = match origins.len() {
-        ..=ZOOM => (Stroke::Dashed, Stroke::Bold),
-        _ => (Stroke::Hair, Stroke::Hair),
+    let [walk_stroke, actual_stroke] = match origins.len() {
+        ..=FEW => [Stroke::Dashed, Stroke::Bold],
+        _ => [Stroke::Hair, Stroke::Hair],
     };
-    subject.over_time(&study.column).with([
-        Layer::new(
-            interval_name(subject),
-            tint(BLUE, 0.17),
-            Shape::Band(origins.clone().map(slice).collect()),
-        ),
-        Layer::new(
-            names::network(language),
-            BLUE,
-            Shape::Line(one_step(forecasts, origins.clone()), Stroke::Bold),
-        ),
+    let band = Layer::new(
+        interval_name(subject),
+        tint(BLUE, 0.17),
+        Shape::Band(origins.clone().map(slice).collect()),
+    );
+    let mut lines = [
         Layer::new(subject.walk(), VERMILION, Shape::Line(walk, walk_stroke)),
         subject.actual(targets(&origins), actual_stroke),
-    ])
+        Layer::new(names::network(language), BLUE, Shape::Line(one_step(forecasts, origins), Stroke::Bold)),
+    ];
+    // A forecast much like the walk would hide it, so then its bolder line goes underneath.
+    let ratio = detail.choice.assessment.steps.first().and_then(|scores| scores.forecast.rmse_ratio);
+    if ratio.is_some_and(|ratio| (ratio - 1.0).abs() < 0.05) {
+        lines.rotate_right(1);
+    }
+    subject.over_time(&study.column).with([band]).with(lines)
 }
 
 fn whole(subject: Subject<'_>) -> Option<Block<'_>> {

@@ -9,6 +9,8 @@ use crate::{Curve, Language};
 
 /// More curves than this are a tangle.
 const MOST_REPEATS: usize = 8;
+/// In a longer run the early fall would be a vertical line, so the epochs are spaced by their logarithm.
+const MOST_EVEN_EPOCHS: usize = 300;
 
 pub(super) fn section(subject: Subject<'_>) -> Section<'_> {
     Section::new(say!(subject.language, "Training", "训练过程"), [curves(subject)])
@@ -59,11 +61,13 @@ fn curves(subject: Subject<'_>) -> Option<Block<'_>> {
             "图中为 {all} 次重复中的前 {drawn} 次。"
         ),
     };
+    let is_long = shown.iter().flat_map(|curve| curve.points.last()).any(|point| point.0 > MOST_EVEN_EPOCHS);
+    let epochs = if is_long { Units::Numbers(Scale::Log) } else { Units::Counts };
     let start = say!(language, "Epoch 0 is the untrained network.", "第 0 轮为未经训练的网络。");
     Caption::new(
         "learning_curves",
         say!(language, "Learning curves of the best configuration", "最优配置的学习曲线"),
     )
     .note(language.paragraph([repeats, start, subject.last_fold()]))
-    .chart(by_epoch(Units::Counts, language).with(training).with(validation).with([kept]))
+    .chart(by_epoch(epochs, language).with(training).with(validation).with([kept]))
 }

@@ -72,7 +72,8 @@ fn model(study: &Study) -> Vec<String> {
                 "预测目标为序列的{target}，输入为其最近 {lags} 期的值。"
             )
         }),
-        in_use(study, "extra").map(|extra| say!(language, "Further inputs were {extra}.", "附加输入为 {extra}。")),
+        in_use(study, "extra")
+            .map(|extra| say!(language, "Further inputs were {extra}.", "附加输入为 {extra}。")),
         phrase(study, "scale").map(|scale| {
             say!(
                 language,
@@ -83,7 +84,7 @@ fn model(study: &Study) -> Vec<String> {
         phrase(study, "hidden").zip(both("activation", "output")).map(|(hidden, (activation, output))| {
             say!(
                 language,
-                "The networks had {hidden} hidden units with {activation} activation, and {output} output units.",
+                "The hidden size was {hidden}, with {activation} hidden units and {output} output units.",
                 "隐含层节点数为 {hidden}，隐含层采用{activation}激活函数，输出层采用{output}激活函数。"
             )
         }),
@@ -92,7 +93,11 @@ fn model(study: &Study) -> Vec<String> {
                 1 => language.pick("Each network", "各网络"),
                 _ => language.pick("In the hybrid configurations, the network", "在混合配置中，网络"),
             };
-            say!(language, "{which} was fitted to the residuals of a linear model.", "{which}拟合的是线性模型的残差。")
+            say!(
+                language,
+                "{which} was fitted to the residuals of a linear model.",
+                "{which}拟合的是线性模型的残差。"
+            )
         }),
     ];
     sentences.into_iter().flatten().map(|sentence| spaced(&sentence, language)).collect()
@@ -109,7 +114,7 @@ fn training(study: &Study) -> Vec<String> {
         phrase(study, "init").zip(phrase(study, "algorithm")).map(|(init, algorithm)| {
             say!(
                 language,
-                "From {init} starting weights, they were trained by {algorithm} .",
+                "From {init} starting weights, they were trained by {algorithm}.",
                 "权值按{init}方法初始化，并用{algorithm}训练。"
             )
         }),

@@ -125,7 +125,13 @@ fn tables_give_the_scores_with_every_digit() {
 fn the_methods_follow_the_settings() {
     let mut study = Plan { rows: 100, grid: vec![3], ..Plan::default() }.study();
     let page = files(&study).remove("report.html").unwrap();
-    for phrase in ["2, 4 or 6 hidden units", "after 20 epochs", "was retrained", "momentum 0.9"] {
+    for phrase in [
+        "hidden size was 2, 4 or 6,",
+        "by back-propagation (bp).",
+        "after 20 epochs",
+        "was retrained",
+        "momentum 0.9",
+    ] {
         assert!(page.contains(phrase), "{phrase}");
     }
     study.method.retrain = false;

@@ -58,6 +58,14 @@ fn a_lower_error_without_significance_is_called_luck() {
 }
 
 #[test]
+fn a_baseline_that_is_hardly_better_than_the_walk_is_not_blamed() {
+    let mut row = zigzag_forecast(100, 0.9971);
+    row.p_value = Some(0.2);
+    (row.assessment.hardest, row.assessment.hardest_ratio) = (Some(skill::Baseline::Drift), Some(0.9974));
+    assert!(english(&row).contains("luck"), "{}", english(&row));
+}
+
+#[test]
 fn a_missing_ratio_is_explained() {
     assert!(english(&scored(&[5.0; 100], 50, |_| 5.1)).contains("did not move"));
     assert!(english(&scored(&zigzag(), 50, |_| f64::NAN)).contains("not finite"));
