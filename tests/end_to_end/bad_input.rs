@@ -64,7 +64,7 @@ fn a_series_that_cannot_be_forecast_says_why() {
     ];
     for (values, words) in cases {
         sandbox.write("prices.csv", &column(values));
-        sandbox.fails(&small("out", &[]), 2, words);
+        sandbox.fails(&small("out", &[]), 2, &[words, &["error: prices.csv: "]].concat());
     }
 }
 

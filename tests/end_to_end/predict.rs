@@ -65,6 +65,8 @@ fn a_damaged_or_newer_model_and_unfit_data_are_refused() {
     }
     sandbox.write("prices.csv", &column(walk(50, 1)));
     sandbox.fails(&PREDICT, 2, &["volume"]);
+    sandbox.write("prices.csv", &format!("volume\n{}", column(walk(50, 1))));
+    sandbox.fails(&PREDICT, 2, &["column \"close\""]);
     sandbox.write("prices.csv", &price_file(&walk(3, 1)));
     sandbox.fails(&PREDICT, 2, &["too few rows"]);
 }

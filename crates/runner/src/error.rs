@@ -52,6 +52,13 @@ impl Error {
         Self { fault: Fault::Check, ..Self::input(place, cause, help) }
     }
 
+    /// Also shows the setting that the cause conflicts with.
+    pub(crate) fn because_of(mut self, Place { name, quote }: &Place) -> Self {
+        self.place.quote =
+            Some(quote.as_ref().map_or_else(|| name.clone(), |line| format!("{name}: {line}")));
+        self
+    }
+
     /// The cause alone. It names no folder, so it may go into results.
     pub(crate) fn cause(&self) -> &str {
         &self.cause

@@ -36,6 +36,13 @@ impl Note {
         note!("Part of the grid is skipped: {english}.", "已跳过部分网格：{chinese}。")
     }
 
+    pub(crate) fn more_skips(reasons: usize) -> Self {
+        note!(
+            "More of the grid is skipped, for {reasons} like reasons.",
+            "另有部分网格因 {reasons} 项类似原因被跳过。"
+        )
+    }
+
     pub(crate) fn not_positive(target: Target, date: Date, value: f64) -> Self {
         let target = target.name();
         note!(
@@ -46,8 +53,8 @@ impl Note {
 
     pub(crate) fn too_few_windows(inputs: &str, rows: usize, needed: usize) -> Self {
         note!(
-            "too few rows for the inputs {inputs}: {rows} training rows give fewer than {needed} complete windows",
-            "对输入 {inputs} 而言数据太少：{rows} 行训练数据不足以构成 {needed} 个完整窗口",
+            "too few rows for {inputs}: {rows} training rows give fewer than {needed} complete windows",
+            "对 {inputs} 而言数据太少：{rows} 行训练数据不足以构成 {needed} 个完整窗口",
         )
     }
 

@@ -63,7 +63,14 @@ fn load(arguments: &Arguments, file: &ModelFile) -> Result<Dataset> {
     relocate(&mut data, folder, Some(Source::new(&arguments.data, Path::new(""))));
     let extras =
         file.models.iter().flat_map(|model| &model.members).flat_map(|member| &member.adapter.features.extra);
-    data.load(&Vec::from_iter(extras.filter_map(Extra::column).collect::<BTreeSet<_>>()))
+    let columns = Vec::from_iter(extras.filter_map(Extra::column).collect::<BTreeSet<_>>());
+    let dataset = data.load(&columns)?;
+    // Left to itself, the reader takes any lone column, even one that the model never saw the like of.
+    if data.options.column.is_none() && ![dataset.column.as_str(), "value"].contains(&file.column.as_str()) {
+        data.options.column = Some(file.column.clone());
+        return data.load(&columns);
+    }
+    Ok(dataset)
 }
 
 /// Each series with the model of its symbol. A lone model also takes a lone series of another

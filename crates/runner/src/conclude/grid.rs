@@ -43,10 +43,12 @@ impl GridErrors {
 
 /// Notes on the ranking in one fold.
 pub(super) fn diagnose(plan: &Plan, outcomes: &[Outcome], selection: &Selection) -> Vec<Note> {
-    let best = selection.overall[0].config;
     let grid = &plan.experiment.grid;
     let at_edge = grid.varied_columns().into_iter().filter_map(|column| {
-        let label = plan.config(best).labels[column].as_deref()?;
+        // When several configurations are averaged, a value is the best only if they all have it.
+        let mut labels =
+            selection.overall.iter().map(|standing| plan.config(standing.config).labels[column].as_deref());
+        let label = labels.next()?.filter(|&best| labels.all(|label| label == Some(best)))?;
         let tried = outcomes
             .iter()
             .filter_map(|outcome| plan.config(outcome.config).labels[column].as_deref()?.parse().ok());

@@ -74,6 +74,7 @@ pub(crate) fn conclude(plan: &Plan, journal: &SymbolJournal, leaders: &Leaders) 
         selections.push(selection);
     }
     notes.extend((2 * diverged > plan.networks()).then(|| Note::most_diverged(diverged, plan.networks())));
+    notes.extend(plan.range_note(selections.iter().flat_map(Selection::configs)));
     let best = selections[selections.len() - 1].overall[0].config;
     let (test, (p_value_grid, gap_to_burn)) = rayon::join(
         || TestPeriod::new(plan, &selections, leaders),

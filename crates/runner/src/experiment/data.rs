@@ -40,7 +40,7 @@ pub(crate) struct OtherSeries {
 pub(crate) struct DataSettings {
     pub(crate) source: Source,
     pub(crate) inputs: Vec<OtherSeries>,
-    options: ReadOptions,
+    pub(crate) options: ReadOptions,
 }
 
 impl DataSettings {

@@ -24,7 +24,7 @@ use self::{
     groups::Groups,
     values::{choice, count, flag, text},
 };
-use crate::error::{Place, Result};
+use crate::error::{Error, Place, Result};
 
 const MOST_REPEATS: usize = 10_000;
 const MOST_FOLDS: usize = 10_000;
@@ -188,6 +188,14 @@ impl Experiment {
     /// Where a key was set, for an error to point at.
     pub(crate) fn place(&self, key: &str) -> Place {
         self.document.place(key)
+    }
+
+    /// `error`, which is about the data, with the line that sets `key` if there is one.
+    pub(crate) fn blame(&self, error: Error, key: &str) -> Error {
+        match self.document.entry(key) {
+            Some(entry) => error.because_of(&entry.place),
+            None => error,
+        }
     }
 
     /// The most steps that any configuration forecasts.

@@ -22,6 +22,8 @@ const FORMAT_VERSION: u32 = 1;
 pub(crate) struct ModelFile {
     /// The `[data]` settings that hold for later data too.
     pub(crate) data: toml::Table,
+    /// The header of the column that was forecast, or `value`.
+    pub(crate) column: String,
     pub(crate) models: Vec<Model>,
 }
 
@@ -52,11 +54,12 @@ pub(crate) struct ModelWriter {
 }
 
 impl ModelWriter {
-    pub(crate) fn create(path: PathBuf, data: &toml::Table) -> Result<Self> {
+    pub(crate) fn create(path: PathBuf, data: &toml::Table, column: &str) -> Result<Self> {
         let start = || -> io::Result<_> {
             let mut file = BufWriter::new(File::create(&path)?);
-            let data = serde_json::to_string(data)?;
-            write!(file, "{{\n\"format_version\": {FORMAT_VERSION},\n\"data\": {data},\n\"models\": [")?;
+            let (data, column) = (serde_json::to_string(data)?, serde_json::to_string(column)?);
+            write!(file, "{{\n\"format_version\": {FORMAT_VERSION},\n\"data\": {data},\n")?;
+            write!(file, "\"column\": {column},\n\"models\": [")?;
             Ok(file)
         };
         Ok(Self { file: start().writing(&path)?, path, separator: "\n" })

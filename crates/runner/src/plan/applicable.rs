@@ -9,6 +9,36 @@ use crate::{experiment::Recipe, note::Note};
 /// The fewest training windows for any network. It also needs more windows than it has inputs.
 const FEWEST_WINDOWS: usize = 8;
 
+/// Values beyond this are refused, so that no sum of squared errors can overflow.
+const LARGEST_VALUE: f64 = 1e60;
+const MOST_SKIP_NOTES: usize = 8;
+
+/// The cause and the fix, if no recipe at all could forecast the series.
+pub(super) fn check_values(series: &Series, first: &Fold) -> Result<(), (String, &'static str)> {
+    let training = &series.values[first.training.range()];
+    if training.len() > 1 && is_constant(training) {
+        let cause =
+            format!("the series is constant: all {} training rows are {}", training.len(), training[0]);
+        return Err((cause, "name a column that varies in data.column (--column)"));
+    }
+    if let Some(row) = series.values.iter().position(|value| value.abs() > LARGEST_VALUE) {
+        let (date, value) = (series.dates[row], series.values[row]);
+        let cause = format!("the value at {date} is {value:e}, and the limit is {LARGEST_VALUE:e}");
+        return Err((cause, "correct the value, or give the series in larger units"));
+    }
+    Ok(())
+}
+
+/// A note for each distinct reason, up to a few.
+pub(super) fn skip_notes<'a>(obstacles: impl Iterator<Item = &'a Obstacle>) -> Vec<Note> {
+    let mut seen = BTreeSet::new();
+    let mut reasons =
+        obstacles.map(|obstacle| &obstacle.reason).filter(|reason| seen.insert(&reason.english));
+    let mut notes: Vec<Note> = reasons.by_ref().take(MOST_SKIP_NOTES).map(Note::as_skip).collect();
+    notes.extend(Some(reasons.count()).filter(|&more| more > 0).map(Note::more_skips));
+    notes
+}
+
 /// Why a recipe cannot apply.
 pub(super) struct Obstacle {
     pub(super) key: &'static str,
@@ -22,7 +52,7 @@ pub(super) fn constant_columns<'a>(series: &'a Series, first: &Fold) -> BTreeSet
     constant.map(|column| column.name.as_str()).collect()
 }
 
-pub(super) fn is_constant(values: &[f64]) -> bool {
+fn is_constant(values: &[f64]) -> bool {
     let mut known = values.iter().filter(|value| value.is_finite());
     known.next().is_none_or(|first| known.all(|value| value == first))
 }
@@ -51,7 +81,9 @@ pub(super) fn adapt(
     let (rows, needed) = (first.training.range().len(), FEWEST_WINDOWS.max(features.input_count() + 1));
     let windows = Inputs::new(features, series).map_or(0, |inputs| inputs.training_count(&first.training));
     if windows < needed {
-        let reason = Note::too_few_windows(&features.input_names().join(", "), rows, needed);
+        let extras = features.extra.iter().map(|extra| format!(", {extra}"));
+        let inputs = format!("lags = {}{}", features.lags, extras.collect::<String>());
+        let reason = Note::too_few_windows(&inputs, rows, needed);
         let help = "use a longer series, fewer lags or extra inputs, or fewer validation and test rows";
         return Err(Obstacle { key: "features.lags", reason, help });
     }

@@ -1,6 +1,7 @@
 //! One symbol's share of an experiment: its folds, the configurations that apply, and the units of work.
 
 mod applicable;
+mod range;
 
 use std::collections::BTreeMap;
 
@@ -9,13 +10,11 @@ use market::{Fold, Inputs, Series};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    error::{Error, Result},
+    error::{Place, Result},
     experiment::{Config, Experiment, Recipe},
     note::Note,
 };
 
-/// Values beyond this are refused, so that no sum of squared errors can overflow.
-const LARGEST_VALUE: f64 = 1e60;
 /// Enough networks to keep the SIMD lanes full while some stop early.
 const FULL_BUNDLE: usize = 64;
 /// Fewer networks than this would leave lanes empty.
@@ -49,24 +48,30 @@ pub(crate) struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub(crate) fn new(experiment: &'a Experiment, number: usize, series: &'a Series) -> Result<Self> {
-        let folds = experiment.split.folds(series, experiment.horizon()).map_err(|error| {
-            experiment.place(&format!("split.{}", error.field)).error(&error.cause, error.help)
-        })?;
-        refuse_unusable(series, &folds[0])?;
+        let refusal = |key: &str, cause: &str, help: &str| {
+            let data = Place::named(match series.symbol.as_str() {
+                symbol if experiment.source_name.contains(symbol) => experiment.source_name.clone(),
+                symbol => format!("{}, {symbol}", experiment.source_name),
+            });
+            experiment.blame(data.error(cause, help), key)
+        };
+        let folds = experiment.split.folds(series, experiment.horizon());
+        let folds =
+            folds.map_err(|error| refusal(&format!("split.{}", error.field), &error.cause, error.help))?;
+        applicable::check_values(series, &folds[0])
+            .map_err(|(cause, help)| refusal("data.column", &cause, help))?;
         let constant = applicable::constant_columns(series, &folds[0]);
         let mut notes: Vec<Note> = constant.iter().map(|column| Note::constant_column(column)).collect();
         let adapt = |recipe| applicable::adapt(recipe, series, &folds[0], &constant);
         let recipes: Vec<_> = experiment.grid.recipes.iter().map(adapt).collect();
         if let (Err(obstacle), true) = (&recipes[0], recipes.iter().all(Result::is_err)) {
-            return Err(experiment.place(obstacle.key).error(&obstacle.reason.english, obstacle.help));
+            return Err(refusal(obstacle.key, &obstacle.reason.english, obstacle.help));
         }
-        for skip in recipes.iter().filter_map(|recipe| Some(recipe.as_ref().err()?.reason.as_skip())) {
-            notes.extend((!notes.contains(&skip)).then_some(skip));
-        }
+        notes.extend(applicable::skip_notes(recipes.iter().filter_map(|recipe| recipe.as_ref().err())));
         let recipes = recipes.into_iter().map(Result::ok).collect();
         let mut plan = Self { experiment, number, series, folds, recipes, bundles: Vec::new(), notes };
         plan.bundles = plan.bundled();
-        plan.notes.extend(plan.outside_training_range());
+        plan.notes.extend(plan.range_warning());
         Ok(plan)
     }
 
@@ -172,55 +177,9 @@ impl<'a> Plan<'a> {
         bundles.sort_by(|a, b| b.0.total_cmp(&a.0));
         bundles.into_iter().map(|(_, bundle)| bundle).collect()
     }
-
-    /// A warning only: nothing that is trained or chosen depends on it.
-    fn outside_training_range(&self) -> Option<Note> {
-        let bounded = self.recipes().find(|recipe| !recipe.features.target.is_change() && !recipe.hybrid)?;
-        let values = &self.series.values;
-        let outside_in = |fold: &Fold| {
-            let learned =
-                if self.experiment.retrain { fold.before_test().range() } else { fold.training.range() };
-            let [least, most] =
-                [f64::min, f64::max].map(|pick| values[learned.clone()].iter().copied().reduce(pick));
-            values[fold.test.range()]
-                .iter()
-                .filter(|&&value| Some(value) < least || Some(value) > most)
-                .count()
-        };
-        let outside: usize = self.folds.iter().map(outside_in).sum();
-        let rows = values.len() - self.folds[0].test.range().start;
-        // Any series sets a new record now and then.
-        (outside > 1 && outside * 50 > rows)
-            .then(|| Note::outside_training_range(outside, rows, bounded.features.target))
-    }
 }
 
 /// Only networks that share SIMD lanes need to stay on one thread.
 pub(crate) fn networks_per_task(training: &Training) -> usize {
     if training.batch == Batch::Full { 1 } else { FULL_BUNDLE }
-}
-
-fn refuse_unusable(series: &Series, first: &Fold) -> Result<()> {
-    let training = &series.values[first.training.range()];
-    if training.len() > 1 && applicable::is_constant(training) {
-        let cause =
-            format!("the series is constant: all {} training rows are {}", training.len(), training[0]);
-        return Err(Error::input(
-            &series.symbol,
-            cause,
-            "name a column that varies in data.column (--column)",
-        ));
-    }
-    if let Some(row) = series.values.iter().position(|value| value.abs() > LARGEST_VALUE) {
-        let cause = format!(
-            "the value at {} is {:e}, and the limit is {LARGEST_VALUE:e}",
-            series.dates[row], series.values[row]
-        );
-        return Err(Error::input(
-            &series.symbol,
-            cause,
-            "correct the value, or give the series in larger units",
-        ));
-    }
-    Ok(())
 }

@@ -50,7 +50,11 @@ pub(crate) fn write(survey: &Survey, journal: &Journal, staging: &mut Staging) -
         |(symbol, error): &(String, Error)| Rejected { symbol: symbol.clone(), reason: error.cause().into() };
     let mut summary = Summary::new(&experiment.title, survey.rejected.iter().map(rejected).collect());
     let mut tables = Tables::create(staging, experiment)?;
-    let mut models = ModelWriter::create(staging.add(model_file::NAME)?, &lasting_data_settings(experiment))?;
+    let mut models = ModelWriter::create(
+        staging.add(model_file::NAME)?,
+        &lasting_data_settings(experiment),
+        &survey.dataset.column,
+    )?;
     let (mut details, mut failed, mut gap_to_burn) = (Vec::new(), Vec::new(), 0.0_f64);
     for plan in survey.plans() {
         let journal = journal.symbol(plan.number)?;

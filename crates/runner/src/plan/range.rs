@@ -1,0 +1,49 @@
+//! Test values that a network on levels has never seen the like of. These are warnings only:
+//! nothing that is trained or chosen depends on them.
+
+use market::{Fold, Target};
+
+use super::Plan;
+use crate::{experiment::Recipe, note::Note};
+
+/// Any series sets a new record now and then.
+const USUAL_SHARE_OUTSIDE: f64 = 0.02;
+
+/// Whether its forecasts stay near the range of its training rows.
+fn is_bounded(recipe: &Recipe) -> bool {
+    !recipe.features.target.is_change() && !recipe.hybrid
+}
+
+impl Plan<'_> {
+    /// Before training: the note, if all networks of some target are bounded.
+    pub(super) fn range_warning(&self) -> Option<Note> {
+        let is_stuck = |target: &Target| {
+            let mut recipes = self.recipes().filter(|recipe| recipe.features.target == *target).peekable();
+            recipes.peek().is_some() && recipes.all(is_bounded)
+        };
+        self.outside_training_range(Target::ALL.into_iter().find(is_stuck)?)
+    }
+
+    /// After selection: the note, if a bounded configuration was chosen and nobody was warned.
+    pub(crate) fn range_note(&self, chosen: impl Iterator<Item = usize>) -> Option<Note> {
+        let bounded = chosen.map(|config| self.recipe(config)).find(|recipe| is_bounded(recipe))?;
+        self.outside_training_range(bounded.features.target).filter(|_| self.range_warning().is_none())
+    }
+
+    fn outside_training_range(&self, target: Target) -> Option<Note> {
+        let values = &self.series.values;
+        let outside_in = |fold: &Fold| {
+            let learned = if self.experiment.retrain { fold.before_test() } else { fold.training.clone() };
+            let [least, most] =
+                [f64::min, f64::max].map(|pick| values[learned.range()].iter().copied().reduce(pick));
+            values[fold.test.range()]
+                .iter()
+                .filter(|&&value| Some(value) < least || Some(value) > most)
+                .count()
+        };
+        let outside: usize = self.folds.iter().map(outside_in).sum();
+        let rows = values.len() - self.folds[0].test.range().start;
+        (outside > 1 && outside as f64 > USUAL_SHARE_OUTSIDE * rows as f64)
+            .then(|| Note::outside_training_range(outside, rows, target))
+    }
+}
