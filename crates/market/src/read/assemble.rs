@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::f64::consts::LN_2;
 
-use chrono::{DateTime, NaiveDateTime};
+use chrono::{DateTime, NaiveDate, NaiveDateTime};
 
 use super::collect::{Collected, Group, Place};
 use super::dates::{DAY, SECOND};
 use super::error::{ReadError, Result, quoted, setting};
 use super::findings::{self, Finding, Omission};
-use super::plan::{Input, Measure, Plan, Track};
+use super::plan::Plan;
+use super::track::{Input, Measure, Track};
 use super::{ReadOptions, Reading, Rejected};
 use crate::{Column, Date, Series};
 
@@ -24,11 +25,8 @@ pub(super) fn assemble(
     let dataset = &mut reading.dataset;
     dataset.column.clone_from(&plan.column);
     dataset.choices.clone_from(&plan.choices);
-    let footer = collected
-        .footer
-        .iter()
-        .map(|(line, text)| format!("{file}:{line}, below the data: {}", quoted(text)));
-    dataset.choices.extend(footer.map(|line| ("skipped", line)));
+    let footer = collected.footer.iter().map(|(line, text)| format!("line {line}: {}", quoted(text)));
+    dataset.choices.extend(footer.map(|line| ("footer", line)));
     // Each group is freed as soon as its series exist, which keeps the peak memory low.
     for group in collected.groups {
         for track in &plan.tracks {
@@ -269,7 +267,11 @@ impl<'a> Rows<'a> {
 
     fn dates_at(&self, clock: &[i64], is_intraday: bool) -> Vec<Date> {
         let date = |&local: &i64| {
-            if is_intraday { Date::Time(moment(local)) } else { Date::Day(moment(local).date()) }
+            if is_intraday {
+                Date::Time(moment(local))
+            } else {
+                Date::Day(NaiveDate::from_epoch_days(local.div_euclid(DAY) as i32).unwrap_or_default())
+            }
         };
         clock.iter().map(date).collect()
     }

@@ -1,15 +1,13 @@
-//! Which columns give the date, and how the whole column is to be read.
+//! How dates are read, decided from their whole column.
 
-use std::cmp::Reverse;
-use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
+use super::date_columns::DateColumns;
 use super::dates::{DAY, DateStyle, ORDERS, Order, Stamp};
 use super::error::{ReadError, Result, quoted, setting};
-use super::layout::{Content, Layout};
-use super::names::Role;
+use super::layout::Layout;
 use super::numbers::any_number;
-use super::table::{Field, Table, has_digit};
+use super::table::{Field, Table};
 
 /// How a row's place in time is read.
 pub(super) struct Calendar {
@@ -24,8 +22,9 @@ pub(super) struct Calendar {
 
 impl Calendar {
     pub(super) fn new(table: &dyn Table, layout: &Layout, style: DateStyle) -> Result<Self> {
-        let columns = date_columns(layout, &style)?;
-        let is_counter = matches!(columns[..], [column] if is_counter(layout, column, &style));
+        let finder = DateColumns { layout, style: &style };
+        let columns = finder.find()?;
+        let is_counter = matches!(columns[..], [column] if finder.is_counter(column));
         let mut calendar = Self { columns, is_counter, style, orders: ORDERS.to_vec() };
         if calendar.has_dates() && !calendar.style.has_format() {
             calendar.settle_order(table, layout)?;
@@ -35,6 +34,14 @@ impl Calendar {
 
     pub(super) fn has_dates(&self) -> bool {
         !self.columns.is_empty() && !self.is_counter
+    }
+
+    pub(super) fn order_in_words(&self) -> &'static str {
+        match self.orders[..] {
+            [Order::Day] => ", day first",
+            [Order::Month] => ", month first",
+            _ => "",
+        }
     }
 
     pub(super) fn text(&self, cells: &[Field]) -> String {
@@ -57,11 +64,14 @@ impl Calendar {
 
     #[inline]
     fn parse(&self, text: &str) -> Option<Stamp> {
-        let mut readings = self.orders.iter().filter_map(|&order| self.style.parse(text, order));
-        let first = readings.next()?;
-        let shows_its_order =
-            text.as_bytes().first_chunk::<4>().is_some_and(|year| year.iter().all(u8::is_ascii_digit));
-        (shows_its_order || readings.all(|other| other == first)).then_some(first)
+        let reading = |order| self.style.parse(text, order);
+        if self.style.has_format()
+            || text.as_bytes().first_chunk::<4>().is_some_and(|year| year.iter().all(u8::is_ascii_digit))
+        {
+            return reading(Order::Year);
+        }
+        let mut readings = self.orders.iter().filter_map(|&order| reading(order));
+        readings.next().filter(|&first| readings.all(|other| other == first))
     }
 
     pub(super) fn refusal(&self, text: &str) -> ReadError {
@@ -71,7 +81,7 @@ impl Calendar {
         } else if self.style.has_format() {
             ReadError::new(
                 format!("the date {} does not fit the format", quoted(text)),
-                format!("correct it, or {format}"),
+                format!("correct the date, or {format}"),
             )
         } else if self.style.is_date(text) {
             let cause = format!("the date {} is not written in the same order as the others", quoted(text));
@@ -128,7 +138,7 @@ struct Evidence {
     /// The days travelled from row to row. With the year in the wrong place they are far more.
     travel: [i64; 3],
     previous: [Option<Stamp>; 3],
-    /// The largest step when the year is taken to lead. Within one month, that reading proves nothing.
+    /// The first and last date if the year leads. Within one month, that reading proves nothing.
     year_first_span: Option<(i64, i64)>,
 }
 
@@ -147,7 +157,7 @@ impl Evidence {
                 self.differences[order].get_or_insert_with(|| (line, text.trim().to_owned()));
             }
         }
-        if let Some(Stamp { local, .. }) = readings[Order::YearFirst as usize] {
+        if let Some(Stamp { local, .. }) = readings[Order::Year as usize] {
             let (first, last) = self.year_first_span.unwrap_or((local, local));
             self.year_first_span = Some((first.min(local), last.max(local)));
         }
@@ -183,9 +193,9 @@ fn ambiguity(text: &str, orders: &[Order]) -> ReadError {
     let mark = text.chars().find(|c| !c.is_ascii_digit()).unwrap_or('/');
     let year = if text.split(|c: char| !c.is_ascii_digit()).any(|run| run.len() == 4) { "%Y" } else { "%y" };
     let described = orders.iter().map(|order| match order {
-        Order::DayFirst => ("day first", ["%d", "%m", year]),
-        Order::MonthFirst => ("month first", ["%m", "%d", year]),
-        Order::YearFirst => ("year first", [year, "%m", "%d"]),
+        Order::Day => ("day first", ["%d", "%m", year]),
+        Order::Month => ("month first", ["%m", "%d", year]),
+        Order::Year => ("year first", [year, "%m", "%d"]),
     });
     let (names, formats): (Vec<_>, Vec<_>) =
         described.map(|(name, parts)| (name, parts.join(&mark.to_string()))).unzip();
@@ -193,98 +203,4 @@ fn ambiguity(text: &str, orders: &[Order]) -> ReadError {
         format!("the date {} could be {}, and no other date tells which", quoted(text), names.join(" or ")),
         format!("set {} to {}", setting("date_format"), formats.join(" or ")),
     )
-}
-
-fn mostly(layout: &Layout, column: usize, test: impl Fn(&str) -> bool) -> bool {
-    let sample = layout.cells(column).take(100);
-    2 * sample.clone().filter(|cell| test(cell)).count() > sample.count()
-}
-
-fn variety(layout: &Layout, column: usize) -> usize {
-    layout.cells(column).collect::<BTreeSet<_>>().len()
-}
-
-/// Small numbers that are not all years.
-fn is_counter(layout: &Layout, column: usize, style: &DateStyle) -> bool {
-    let numbers = layout.numbers(column);
-    layout.headings[column].content == Content::Number
-        && numbers.iter().all(|number| number.abs() < 10_000.0)
-        && numbers.iter().any(|&number| !(1500.0..2200.0).contains(&number))
-        && !style.has_format()
-}
-
-fn date_columns(layout: &Layout, style: &DateStyle) -> Result<Vec<usize>> {
-    let columns = 0..layout.headings.len();
-    let content = |column: usize| layout.headings[column].content;
-    let is_used = |column: usize| content(column) != Content::Nothing;
-    let parses = |column: usize| mostly(layout, column, |cell| style.is_date(cell));
-    let is_clock =
-        |column: usize| mostly(layout, column, |cell| style.is_date(&format!("2000-01-01 {cell}")));
-    let has_colons = |column: usize| mostly(layout, column, |cell| cell.contains(':'));
-    let time = layout.best(Role::Time, is_used);
-    let written = columns.clone().filter(|&column| content(column) == Content::Date);
-    let date = (layout.best(Role::Date, |column| {
-        is_used(column) && !(has_colons(column) && !parses(column) && is_clock(column))
-    }))
-    .or(time.filter(|&column| parses(column)))
-    .or_else(|| written.min_by_key(|&column| Reverse(variety(layout, column))));
-    if let Some(date) = date {
-        let is_time =
-            |&column: &usize| column != date && column < columns.end && !has_colons(date) && is_clock(column);
-        let next = Some(date + 1).filter(is_time).filter(|&column| has_colons(column));
-        let is_finer =
-            |&time: &usize| parses(time) && !is_clock(time) && variety(layout, time) > variety(layout, date);
-        let clock = time.filter(is_time).or(next);
-        return Ok(time
-            .filter(is_finer)
-            .map_or_else(|| [date].into_iter().chain(clock).collect(), |time| vec![time]));
-    }
-    let parts = [Role::Year, Role::Month, Role::Day].map(|role| layout.best(role, is_used));
-    if let Some(whole) =
-        parts[1..].iter().flatten().find(|&&column| parses(column) && !is_counter(layout, column, style))
-    {
-        return Ok(vec![*whole]);
-    }
-    if parts[0].is_some() {
-        return Ok(parts.into_iter().map_while(|part| part).collect());
-    }
-    let numeric: Vec<usize> = columns.clone().filter(|&column| content(column) == Content::Number).collect();
-    let is_unnamed = |column: usize| layout.headings[column].role().is_none_or(|role| role == Role::Other);
-    // A number is a date only beside other numbers, and then only as yyyymmdd or in a first column that runs one way.
-    let is_packed_date = |&column: &usize| {
-        let numbers = layout.numbers(column);
-        let runs_one_way = numbers.is_sorted_by(|a, b| a < b) || numbers.is_sorted_by(|a, b| a > b);
-        let is_day = |number: &f64| (19_000_101.0..21_000_000.0).contains(number);
-        let is_leading =
-            column == numeric[0] && runs_one_way && numbers.iter().all(|number| number.fract() == 0.0);
-        (is_leading || numbers.iter().all(is_day) || style.has_format())
-            && is_unnamed(column)
-            && !is_counter(layout, column, style)
-            && numbers
-                .iter()
-                .all(|number| style.is_date(&number.to_string()) || style.has_format() && parses(column))
-    };
-    let packed = numeric.iter().copied().filter(|_| numeric.len() > 1).find(is_packed_date);
-    let counter = time
-        .into_iter()
-        .chain(parts.into_iter().flatten())
-        .find(|_| numeric.len() > 1 || content(0) == Content::Word);
-    // Reading on without these would take a newest-first file as it stands.
-    let unreadable = columns.clone().find(|&column| {
-        content(column) == Content::Word
-            && layout.headings[column].role() != Some(Role::Symbol)
-            && mostly(layout, column, |cell| {
-                has_digit(cell) && cell.chars().filter(|c| c.is_numeric()).count() > 2
-            })
-            && 2 * variety(layout, column) > layout.body.len()
-            && (column == 0 || is_unnamed(column))
-            && !numeric.is_empty()
-    });
-    let found = packed.or(counter).or(unreadable);
-    if found.is_none() && style.has_format() && numeric.len() > 1 {
-        let help =
-            format!("correct {}, or name the date column with {}", setting("date_format"), setting("names"));
-        return Err(ReadError::new("no column has dates in the format given", help));
-    }
-    Ok(found.into_iter().collect())
 }

@@ -9,7 +9,7 @@ use super::error::{ReadError, Result, quoted};
 use super::names::key;
 use super::numbers::Mark;
 use super::plan::Plan;
-use super::table::{Field, Row, Table, has_digit};
+use super::table::{Field, Row, Table, has_digit, plain};
 
 const MOST_SYMBOLS: usize = 200_000;
 /// More lines than this after the data are not a footer.
@@ -201,32 +201,41 @@ impl Collector<'_> {
             return Ok(&mut self.groups[0]);
         };
         let symbol = row.cells[column].text();
-        if self.groups.get(self.latest).is_none_or(|group| group.symbol.as_deref() != Some(&symbol)) {
-            self.latest = match self.index.get(&*symbol) {
-                Some(&known) => known,
-                None => self.new_group(&symbol).map_err(|error| error.on_line(row.line))?,
-            };
-        }
+        // Rows come symbol by symbol or date by date, so a lookup is rarely needed.
+        let is_it = |&group: &usize| {
+            self.groups.get(group).is_some_and(|group| group.symbol.as_deref() == Some(&symbol))
+        };
+        let guess = [self.latest, self.latest + 1].into_iter().find(is_it);
+        self.latest = match guess.or_else(|| self.index.get(&*symbol).copied()) {
+            Some(known) => known,
+            None => self.admit(&symbol).map_err(|error| error.on_line(row.line))?,
+        };
         Ok(&mut self.groups[self.latest])
     }
 
-    fn new_group(&mut self, symbol: &str) -> Result<usize> {
+    /// The group of a spelling not seen before. A slip in case or width makes no new symbol.
+    #[cold]
+    fn admit(&mut self, symbol: &str) -> Result<usize> {
         if symbol.is_empty() {
             return Err(ReadError::new("the row has no symbol", "fill in the symbol on every row"));
         }
         if self.groups.len() == MOST_SYMBOLS {
-            return Err(ReadError::new(
-                format!("there are more symbols than the limit of {MOST_SYMBOLS}"),
-                "split the file",
-            ));
+            let cause = format!("there are more symbols than the limit of {MOST_SYMBOLS}");
+            return Err(ReadError::new(cause, "split the file"));
         }
-        self.index.insert(symbol.to_owned(), self.groups.len());
-        self.groups.push(Group {
-            symbol: Some(symbol.to_owned()),
-            is_wanted: self.options.wants(symbol),
-            ..Group::default()
-        });
-        Ok(self.groups.len() - 1)
+        let standard = plain(symbol).trim_end_matches('.').to_uppercase();
+        let is_wanted = self.options.wants(symbol) || self.options.wants(&standard);
+        let group = *self.index.entry(standard).or_insert(self.groups.len());
+        self.index.insert(symbol.to_owned(), group);
+        if group == self.groups.len() {
+            self.groups.push(Group { is_wanted, ..Group::default() });
+        }
+        // Capitals and ASCII sort first, whichever spelling came first.
+        let spelling = &mut self.groups[group].symbol;
+        if spelling.as_deref().is_none_or(|spelling| symbol < spelling) {
+            *spelling = Some(symbol.to_owned());
+        }
+        Ok(group)
     }
 }
 

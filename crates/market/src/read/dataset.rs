@@ -48,8 +48,10 @@ impl Dataset {
         parts.push(extent(&self.series));
         let dropped: usize = self.dropped().values().sum();
         let warnings = self.warnings().count();
+        let footer = self.choices.iter().filter(|(topic, _)| *topic == "footer").count();
         for (count, noun, verb) in [
             (dropped, "row", " dropped"),
+            (footer, "footer line", " skipped"),
             (warnings, "warning", ""),
             (self.rejected.len(), "symbol", " rejected"),
         ] {

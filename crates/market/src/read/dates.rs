@@ -14,7 +14,7 @@ pub(super) const DAY: i64 = 86_400 * SECOND;
 const MONTHS: [&str; 12] = [
     "january januar janvier enero janeiro gennaio januari jänner",
     "february februar février fevrier febrero fevereiro febbraio februari",
-    "march märz maerz mrz mars marzo março maart mrt",
+    "march märz marz maerz mrz mars marzo março maart mrt",
     "april avril abril aprile",
     "may mai mayo maio maggio mei",
     "june juni juin junio junho giugno",
@@ -47,12 +47,12 @@ impl Stamp {
 /// What leads in a date such as 01/02/03. Dates that show their own order read the same under all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Order {
-    DayFirst,
-    MonthFirst,
-    YearFirst,
+    Day,
+    Month,
+    Year,
 }
 
-pub(super) const ORDERS: [Order; 3] = [Order::DayFirst, Order::MonthFirst, Order::YearFirst];
+pub(super) const ORDERS: [Order; 3] = [Order::Day, Order::Month, Order::Year];
 
 /// The user's format, if there is one.
 #[derive(Clone)]
@@ -108,7 +108,7 @@ fn iso(text: &str) -> Option<Stamp> {
         |number: u32, digit: &u8| digit.is_ascii_digit().then(|| 10 * number + u32::from(digit - b'0'));
     let number = digits.iter().try_fold(0, append)?;
     let day = NaiveDate::from_ymd_opt((number / 10_000) as i32, number / 100 % 100, number % 100)?;
-    Some(Stamp::new(day.into(), 0))
+    Some(Stamp { local: i64::from(day.to_epoch_days()) * DAY, offset: 0 })
 }
 
 fn formatted(text: &str, format: &[Item]) -> Option<Stamp> {
@@ -160,17 +160,17 @@ fn numeric(whole: &str, fraction: &str) -> Option<NaiveDateTime> {
     let days_from = |epoch: i64| (number - epoch) * DAY + (part * 86_400.0).round() as i64 * SECOND;
     let is_calendar = part == 0.0 && ["18", "19", "20"].iter().any(|century| whole.starts_with(century));
     let micros = match whole.len() {
-        4 if part == 0.0 => return Some(calendar_day(whole, Order::YearFirst)?.into()),
+        4 if part == 0.0 => return Some(calendar_day(whole, Order::Year)?.into()),
         4 if fraction.len() == 2 => {
-            return Some(calendar_day(&format!("{whole} {fraction}"), Order::YearFirst)?.into());
+            return Some(calendar_day(&format!("{whole} {fraction}"), Order::Year)?.into());
         }
         // Spreadsheets count days from 1900, and MATLAB from the year 0.
         5 if (10_000..80_000).contains(&number) => days_from(25_569),
         6 if (693_962..780_000).contains(&number) => days_from(719_529),
-        6 | 8 if part == 0.0 => return Some(calendar_day(whole, Order::YearFirst)?.into()),
+        6 | 8 if part == 0.0 => return Some(calendar_day(whole, Order::Year)?.into()),
         10 | 12 | 14 | 17 if is_calendar && (whole.len() > 10 || !whole.starts_with("18")) => {
             let time = format!("{:0<6}", &whole[8..whole.len().min(14)]);
-            return Some(calendar_day(&whole[..8], Order::YearFirst)?.and_time(clock(&time, "")?.0));
+            return Some(calendar_day(&whole[..8], Order::Year)?.and_time(clock(&time, "")?.0));
         }
         9 | 10 => number * SECOND + (part * 1e6).round() as i64,
         12 | 13 => number * 1000,
@@ -275,9 +275,9 @@ fn calendar_day(text: &str, order: Order) -> Option<NaiveDate> {
         }
         (None, &[a, b, c]) => match order {
             _ if a.len() == 4 || text.contains('年') => (a, small(b)?, small(c)?),
-            Order::YearFirst => (a, small(b)?, small(c)?),
-            Order::DayFirst => (c, small(b)?, small(a)?),
-            Order::MonthFirst => (c, small(a)?, small(b)?),
+            Order::Year => (a, small(b)?, small(c)?),
+            Order::Day => (c, small(b)?, small(a)?),
+            Order::Month => (c, small(a)?, small(b)?),
         },
         _ => return None,
     };

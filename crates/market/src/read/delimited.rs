@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 use std::io::Cursor;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
+use std::thread;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
@@ -11,9 +12,12 @@ use polars::prelude::{CsvReadOptions, DataFrame, DataType, PolarsResult, Schema,
 use super::ReadOptions;
 use super::dates::DateStyle;
 use super::error::{ReadError, Result, setting};
-use super::layout::Content;
 use super::records::{SPACES, records, strict_separator};
+use super::survey::Content;
 use super::table::{Field, HeadRow, MOST_COLUMNS, Row, Table, Visit, Width, head_of, trimmed};
+
+/// Bounds the memory that parsing takes beside the text.
+const PIECE_CELLS: usize = 200_000;
 
 /// In order of preference, since commas and spaces also occur inside cells.
 const SEPARATORS: [(char, &str); 6] = [
@@ -113,8 +117,7 @@ fn find_separator(text: &str, style: &DateStyle) -> (char, &'static str) {
     let present = SEPARATORS.into_iter().filter(|(separator, _)| sample.contains(*separator));
     let mut scores: Vec<_> = present.map(|separator| (score(separator.0), separator)).collect();
     scores.retain(|(score, _)| *score > 0);
-    // Spaces occur in dates, times and grouped digits, so they yield to any separator that finds as much
-    // as half of what they do.
+    // Spaces occur in dates, times and grouped digits, so they must do far better to win.
     let weight =
         |&(score, (separator, _)): &(usize, (char, _))| if separator == SPACES { score } else { 3 * score };
     let best = scores.into_iter().rev().max_by_key(weight);
@@ -138,7 +141,38 @@ impl Table for Delimited {
         if is_parted { format!("{text}, separated by {}", self.separator.1) } else { text }
     }
 
+    /// The next piece is cut and parsed while this one is visited. The order of rows stays fixed.
     fn scan(&self, first_line: u32, columns: &[usize], visit: &mut Visit) -> Result<()> {
+        thread::scope(|scope| {
+            let (sender, pieces) = mpsc::sync_channel(1);
+            let cut =
+                move || self.pieces(first_line, columns).try_for_each(|piece| sender.send(piece)).is_ok();
+            thread::Builder::new().spawn_scoped(scope, cut).map_err(|error| {
+                ReadError::new(
+                    format!("cannot start a thread: {error}"),
+                    "raise the limit on processes or memory",
+                )
+            })?;
+            for (shapes, frame) in pieces {
+                let go_on =
+                    frame.and_then(|frame| walk(&frame, &shapes, columns, visit)).map_err(|error| {
+                        let cause = format!("the rows from here on are not a table: {error}");
+                        ReadError::new(cause, "look for an unmatched quote").on_line(shapes[0].0)
+                    })?;
+                if !go_on {
+                    break;
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Each row's line and width, and the cells of the wanted columns.
+type Piece = (Vec<(u32, Width)>, PolarsResult<DataFrame>);
+
+impl Delimited {
+    fn pieces(&self, first_line: u32, columns: &[usize]) -> impl Iterator<Item = Piece> {
         let separator = strict_separator(self.separator.0);
         let names: Vec<String> = (0..=columns[columns.len() - 1]).map(|column| column.to_string()).collect();
         let header = names.join(&char::from(separator).to_string()) + "\n";
@@ -146,32 +180,21 @@ impl Table for Delimited {
         let options = CsvReadOptions::default()
             .with_schema(Some(Arc::new(schema)))
             .with_infer_schema_length(Some(0))
+            .with_n_threads(Some(1))
             .with_projection(Some(Arc::new(columns.to_vec())))
             .map_parse_options(|parse| parse.with_separator(separator).with_truncate_ragged_lines(true));
-        // polars has a fixed cost for each column of a piece, so wide tables take larger pieces.
-        let piece_bytes = (columns.len() << 16).clamp(8 << 20, 64 << 20);
+        // polars has a fixed cost for each column of a piece, so wide tables take more cells at once.
+        let most_rows = (PIECE_CELLS / columns.len()).max(500);
         let all = records(without_mark(&self.text), self.separator.0);
-        let mut records = all.skip_while(|record| record.line < first_line).peekable();
-        let (mut piece, mut shapes) = (String::new(), Vec::new());
-        while let Some(line) = records.peek().map(|record| record.line) {
+        let mut records = all.skip_while(move |record| record.line < first_line);
+        let mut piece = String::new();
+        std::iter::from_fn(move || {
             piece.clone_from(&header);
-            shapes.clear();
-            // Short rows are padded to every column, so the cells are bounded as well as the bytes.
-            while piece.len().max(shapes.len() * columns.len() * 4) < piece_bytes
-                && let Some(record) = records.next()
-            {
-                shapes.push((record.line, record.write_strict(&mut piece)));
-            }
-            let frame = options.clone().into_reader_with_file_handle(Cursor::new(&piece)).finish();
-            let go_on = frame.and_then(|frame| walk(&frame, &shapes, columns, visit)).map_err(|error| {
-                let cause = format!("the rows from here on are not a table: {error}");
-                ReadError::new(cause, "look for an unmatched quote").on_line(line)
-            })?;
-            if !go_on {
-                break;
-            }
-        }
-        Ok(())
+            let rows = records.by_ref().take(most_rows);
+            let shapes: Vec<_> = rows.map(|record| (record.line, record.write_strict(&mut piece))).collect();
+            let reader = options.clone().into_reader_with_file_handle(Cursor::new(&piece));
+            (!shapes.is_empty()).then(|| (shapes, reader.finish()))
+        })
     }
 }
 

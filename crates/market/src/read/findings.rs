@@ -128,7 +128,7 @@ pub(super) fn typical_step<T: Copy>(items: &[T], measure: impl Fn(T, T) -> Optio
 }
 
 pub(super) fn days_between(from: Date, to: Date) -> Option<f64> {
-    Some((to.day()? - from.day()?).num_days() as f64)
+    Some(f64::from(to.day()?.to_epoch_days() - from.day()?.to_epoch_days()))
 }
 
 /// Pauses of over three weeks, which is longer than any holiday, and of several usual steps.

@@ -1,10 +1,11 @@
 //! A folder of files as one dataset.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
 use super::error::{ReadError, Result, listed};
+use super::names::key;
 use super::source::file_name;
 use super::{ReadOptions, Reading, Rejected, read_file, stem};
 
@@ -30,7 +31,7 @@ pub(super) fn read(folder: &Path, options: &ReadOptions) -> Result<Reading> {
                 for symbol in part.dataset.series.iter().map(|series| &series.symbol).chain(rejected) {
                     homes.entry(symbol.clone()).or_default().push(file_name(path));
                 }
-                absorb(&mut whole, part);
+                absorb(&mut whole, part, options);
             }
             Err(error) if options.wants(&stem(path)) => {
                 whole.dataset.rejected.push(Rejected { symbol: stem(path), error });
@@ -49,6 +50,8 @@ pub(super) fn read(folder: &Path, options: &ReadOptions) -> Result<Reading> {
         dataset.rejected.push(Rejected { symbol, error });
     }
     dataset.choices.extend(others.iter().map(|path| ("not read", file_name(path))));
+    let mut seen = BTreeSet::new();
+    dataset.choices.retain(|choice| seen.insert(choice.clone()));
     let topics: Vec<&str> = dataset.choices.iter().map(|(topic, _)| *topic).collect();
     dataset.choices.sort_by_cached_key(|(topic, _)| topics.iter().position(|first| first == topic));
     Ok(whole)
@@ -68,18 +71,16 @@ fn is_table(path: &Path) -> bool {
         && path.extension().is_some_and(|end| ENDINGS.iter().any(|one| end.eq_ignore_ascii_case(one)))
 }
 
-fn absorb(whole: &mut Reading, part: Reading) {
+fn absorb(whole: &mut Reading, part: Reading, options: &ReadOptions) {
     let (dataset, more) = (&mut whole.dataset, part.dataset);
     if dataset.series.is_empty() {
         dataset.column = more.column;
+    } else if !more.series.is_empty() && key(&more.column) != key(&dataset.column) {
+        dataset.column = options.column.clone().unwrap_or_else(|| "value".to_owned());
     }
     dataset.series.extend(more.series);
     dataset.rejected.extend(more.rejected);
     dataset.findings.extend(more.findings);
-    for choice in more.choices {
-        if !dataset.choices.contains(&choice) {
-            dataset.choices.push(choice);
-        }
-    }
+    dataset.choices.extend(more.choices);
     whole.passed_over.extend(part.passed_over);
 }

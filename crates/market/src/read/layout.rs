@@ -1,6 +1,5 @@
-//! Where the table starts, and what its columns are called.
+//! What a table's columns are called, what they hold, and how wide a row may be.
 
-use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::ReadOptions;
@@ -8,37 +7,11 @@ use super::dates::DateStyle;
 use super::error::{ReadError, Result, counted, setting};
 use super::names::{Name, Role, key};
 use super::numbers::{any_number, is_missing};
+use super::survey::{Content, Survey};
 use super::table::{HeadRow, Width, has_digit};
 
-/// What a cell, or most of a column, holds. A date such as 20200102 counts as a number here.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Content {
-    Nothing,
-    Number,
-    Date,
-    Word,
-}
-
-impl Content {
-    pub(super) fn of(text: &str, style: &DateStyle) -> Self {
-        if !has_digit(text) {
-            if is_missing(text) { Self::Nothing } else { Self::Word }
-        } else if any_number(text).is_some() {
-            Self::Number
-        } else if style.is_date(text) {
-            Self::Date
-        } else {
-            Self::Word
-        }
-    }
-
-    fn of_most(cells: impl Iterator<Item = Self>) -> Self {
-        let mut counts = [0; 4];
-        cells.for_each(|content| counts[content as usize] += 1);
-        let most = [Self::Word, Self::Date, Self::Number].into_iter().max_by_key(|&one| counts[one as usize]);
-        most.filter(|&most| counts[most as usize] > 0).unwrap_or(Self::Nothing)
-    }
-}
+/// How many rows around the header may add to its names.
+const MOST_HEADER_ROWS: usize = 12;
 
 pub(super) struct Heading {
     /// The cell of the header row; empty without one.
@@ -54,7 +27,7 @@ impl Heading {
         self.name.as_ref().map(|name| name.role)
     }
 
-    /// Whether it is called `wanted`, but for case and punctuation.
+    /// Whether any of its labels is `wanted`, but for case and punctuation.
     pub(super) fn is_called(&self, wanted: &str) -> bool {
         let wanted = key(wanted);
         !wanted.is_empty() && self.other_labels.iter().chain([&self.label]).any(|label| key(label) == wanted)
@@ -66,9 +39,152 @@ pub(super) struct Layout<'a> {
     /// The head's rows of data, of which there is at least one.
     pub(super) body: &'a [HeadRow],
     pub(super) header: Option<&'a HeadRow>,
-    /// Titles, units and notes above the data.
-    pub(super) skipped_rows: usize,
+    /// The other rows above the data: titles, units, tickers.
+    pub(super) above: Vec<&'a HeadRow>,
     pub(super) widths: Widths,
+}
+
+impl<'a> Layout<'a> {
+    pub(super) fn find(head: &'a [HeadRow], style: &DateStyle, options: &ReadOptions) -> Result<Self> {
+        let survey = Survey::new(head, style);
+        let (header, first) = survey.divide()?;
+        let above: Vec<&HeadRow> =
+            (0..first).filter(|&row| Some(row) != header).map(|row| &head[row]).collect();
+        let (header, body) = (header.map(|header| &head[header]), &head[first..]);
+        let usual = most_common(body.iter().map(|row| row.cells.len()).collect());
+        let mut labels = header.map(|header| header.cells.clone()).unwrap_or_default();
+        // R writes no name above its row names.
+        let starts_with_measure =
+            labels.first().and_then(|label| Name::of(label)).is_some_and(|name| name.role.is_measure());
+        if labels.len() + 1 == usual && survey.dates == Some(0) && starts_with_measure {
+            labels.insert(0, String::new());
+        }
+        let widths = Widths { header: header.map(|_| Width::of(&labels)), usual };
+        labels.resize(survey.width, String::new());
+
+        let near = &above[above.len().saturating_sub(MOST_HEADER_ROWS)..];
+        let below: Vec<_> =
+            near.iter().filter(|row| header.is_some_and(|header| row.line > header.line)).collect();
+        let mut headings: Vec<Heading> = Vec::new();
+        for (column, mut label) in labels.into_iter().enumerate() {
+            // A merged cell has its text in its first column only.
+            if label.is_empty() && column > 1 && below.iter().any(|row| !row.cell(column).is_empty()) {
+                label.clone_from(&headings[column - 1].label);
+            }
+            headings.push(Heading {
+                name: name_from(&label, below.iter().map(|row| row.cell(column))),
+                label,
+                other_labels: near.iter().map(|row| row.cell(column).to_owned()).collect(),
+                content: survey.column_content(column, first),
+            });
+        }
+        let mut layout = Self { headings, body, header, above, widths };
+        if options.names.is_empty() {
+            layout.forget_names_of_tickers();
+        } else {
+            layout.rename(&options.names)?;
+        }
+        Ok(layout)
+    }
+
+    fn rename(&mut self, names: &[String]) -> Result<()> {
+        if names.len() > self.headings.len() {
+            let columns = counted(self.headings.len(), "column");
+            let help = format!("give {} no more names than there are columns", setting("names"));
+            return Err(ReadError::new(format!("there are {} names for {columns}", names.len()), help));
+        }
+        for (column, heading) in self.headings.iter_mut().enumerate() {
+            heading.label = names.get(column).map_or("", |name| name.trim()).to_owned();
+            heading.name = Name::of(&heading.label);
+            heading.other_labels.clear();
+        }
+        Ok(())
+    }
+
+    /// Among other tickers, LOW is not a low, T not a time, and NAV not a close.
+    fn forget_names_of_tickers(&mut self) {
+        let has_decimals = |column: usize| self.numbers(column).any(|number| number.fract() != 0.0);
+        let prices = (1..self.headings.len())
+            .filter(|&column| !self.headings[column].label.is_empty() && has_decimals(column));
+        let (known, unknown): (Vec<usize>, Vec<usize>) =
+            prices.partition(|&column| self.headings[column].name.is_some());
+        let is_ticker = |label: &str| label.len() <= 4 && label.bytes().all(|byte| byte.is_ascii_uppercase());
+        let has_close = known.iter().any(|&column| self.headings[column].role() == Some(Role::Close));
+        if known.iter().all(|&column| is_ticker(&self.headings[column].label))
+            && unknown.len() >= known.len() * if has_close { 4 } else { 1 }
+        {
+            known.into_iter().for_each(|column| self.headings[column].name = None);
+        }
+    }
+
+    pub(super) fn columns(&self) -> std::ops::Range<usize> {
+        0..self.headings.len()
+    }
+
+    pub(super) fn content(&self, column: usize) -> Content {
+        self.headings[column].content
+    }
+
+    pub(super) fn label(&self, column: usize) -> &str {
+        &self.headings[column].label
+    }
+
+    pub(super) fn name(&self, column: usize) -> Option<&Name> {
+        self.headings[column].name.as_ref()
+    }
+
+    /// Its name, for the user.
+    pub(super) fn title(&self, column: usize) -> String {
+        match self.label(column) {
+            "" => format!("column {}", column + 1),
+            label => label.split_whitespace().collect::<Vec<_>>().join(" "),
+        }
+    }
+
+    /// A column's cells in the head, but for the missing ones.
+    pub(super) fn cells(&self, column: usize) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
+        self.body.iter().map(move |row| row.cell(column)).filter(|cell| has_digit(cell) || !is_missing(cell))
+    }
+
+    pub(super) fn numbers(&self, column: usize) -> impl Iterator<Item = f64> + use<'a> {
+        self.cells(column).filter_map(any_number)
+    }
+
+    /// Whether most of a column's first cells pass a test.
+    pub(super) fn mostly(&self, column: usize, test: impl Fn(&str) -> bool) -> bool {
+        let sample = self.cells(column).take(100);
+        2 * sample.clone().filter(|cell| test(cell)).count() > sample.count()
+    }
+
+    /// The number of different cells in a column of the head.
+    pub(super) fn variety(&self, column: usize) -> usize {
+        self.cells(column).collect::<BTreeSet<_>>().len()
+    }
+
+    /// The best-ranked column of a role that is not empty, among those that `admit` lets through.
+    pub(super) fn best(&self, role: Role, admit: impl Fn(usize) -> bool) -> Option<usize> {
+        let named = self.columns().filter(|&column| self.headings[column].role() == Some(role));
+        let admitted = named.filter(|&column| self.content(column) != Content::Nothing && admit(column));
+        admitted.min_by_key(|&column| self.name(column).map(|name| name.rank))
+    }
+}
+
+/// Rows below the header may name the date, or repeat the names in another language. They also give
+/// units and frequencies, where 日 means daily and is no name.
+fn name_from<'a>(label: &str, below: impl Iterator<Item = &'a str>) -> Option<Name> {
+    let below: Vec<Name> = below.filter_map(Name::of).filter(|name| name.qualifier.is_empty()).collect();
+    let date = below.iter().find(|name| name.role == Role::Date).cloned();
+    let translated =
+        below.into_iter().find(|name| name.is_price() || matches!(name.role, Role::Symbol | Role::Volume));
+    date.or_else(|| Name::of(label)).or(translated)
+}
+
+/// On a tie, the first.
+fn most_common(mut values: Vec<usize>) -> usize {
+    let first = values.first().copied();
+    values.sort_unstable();
+    let runs = values.chunk_by(|a, b| a == b);
+    runs.max_by_key(|run| (run.len(), Some(run[0]) == first)).map_or(0, |run| run[0])
 }
 
 /// How many fields a row of text may have.
@@ -100,236 +216,5 @@ impl Widths {
             "complete the row or remove it"
         };
         ReadError::new(format!("the row has {}, but {other} {fields}", counted(row.fields, "field")), help)
-    }
-}
-
-pub(super) fn no_rows() -> ReadError {
-    ReadError::new(
-        "there are no rows of numbers",
-        "give a table with a date and a close, or a column of numbers",
-    )
-}
-
-/// The head with every cell classified.
-struct Survey<'a> {
-    head: &'a [HeadRow],
-    contents: Vec<Vec<Content>>,
-    /// The columns that mostly hold numbers.
-    numeric: Vec<usize>,
-    dates: Option<usize>,
-}
-
-impl<'a> Layout<'a> {
-    pub(super) fn find(head: &'a [HeadRow], style: &DateStyle, options: &ReadOptions) -> Result<Self> {
-        let survey = Survey::new(head, style);
-        let mut first =
-            (survey.named_header()..head.len()).find(|&row| survey.is_data(row)).ok_or_else(no_rows)?;
-        let header = survey.best_header(first);
-        while first > header.map_or(0, |header| header + 1)
-            && survey.is_faulty_data(first - 1, header.is_some())
-        {
-            first -= 1;
-        }
-        let (above, body) = head.split_at(first);
-        let usual = most_common(body.iter().map(|row| row.cells.len()));
-        let width = head.iter().map(|row| row.cells.len()).max().unwrap_or(0);
-        // R writes no name above its row names.
-        let shift = usize::from(header.is_some_and(|header| {
-            head[header].cells.len() + 1 == usual && survey.dates == Some(0) && survey.lacks_date_name(header)
-        }));
-        let others: Vec<&HeadRow> =
-            (0..first).filter(|&row| Some(row) != header).map(|row| &above[row]).collect();
-        let others = &others[others.len().saturating_sub(8)..];
-        let header = header.map(|header| &head[header]);
-        let heading = |column: usize| {
-            let label =
-                header.zip(column.checked_sub(shift)).map_or("", |(header, column)| header.cell(column));
-            let other_labels: Vec<String> = others.iter().map(|row| row.cell(column).to_owned()).collect();
-            let content = Content::of_most((first..head.len()).map(|row| survey.content(row, column)));
-            let below = others.iter().filter(|row| header.is_some_and(|header| row.line > header.line));
-            let name = Name::of(label).or_else(|| {
-                // Rows below the header give units and frequencies, which are no names: 日 there is "daily".
-                let mut names = below.filter_map(|row| Name::of(row.cell(column)));
-                names.find(|name| {
-                    name.qualifier.is_empty()
-                        && (name.is_price() || name.role <= Role::Date || name.role == Role::Symbol)
-                })
-            });
-            Heading { label: label.to_owned(), other_labels, name, content }
-        };
-        let header_width = header.map(|header| header.width());
-        let shifted =
-            header_width.map(|width| Width { fields: width.fields + shift, filled: width.filled + shift });
-        let mut layout = Self {
-            headings: (0..width).map(heading).collect(),
-            body,
-            header,
-            skipped_rows: first - usize::from(header.is_some()),
-            widths: Widths { header: shifted, usual },
-        };
-        layout.rename(&options.names)?;
-        Ok(layout)
-    }
-
-    fn rename(&mut self, names: &[String]) -> Result<()> {
-        if names.len() > self.headings.len() {
-            let columns = counted(self.headings.len(), "column");
-            let help = format!("give {} no more names than there are columns", setting("names"));
-            return Err(ReadError::new(format!("there are {} names for {columns}", names.len()), help));
-        }
-        if !names.is_empty() {
-            for (column, heading) in self.headings.iter_mut().enumerate() {
-                heading.label = names.get(column).map_or("", |name| name.trim()).to_owned();
-                heading.name = Name::of(&heading.label);
-                heading.other_labels.clear();
-            }
-        }
-        Ok(())
-    }
-
-    /// A column's cells in the head, but for the missing ones.
-    pub(super) fn cells(&self, column: usize) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
-        self.body.iter().map(move |row| row.cell(column)).filter(|cell| has_digit(cell) || !is_missing(cell))
-    }
-
-    pub(super) fn numbers(&self, column: usize) -> Vec<f64> {
-        self.cells(column).filter_map(any_number).collect()
-    }
-
-    /// The best-ranked column of a role among those that `admit` lets through.
-    pub(super) fn best(&self, role: Role, admit: impl Fn(usize) -> bool) -> Option<usize> {
-        let columns = (0..self.headings.len()).filter(|&column| self.headings[column].role() == Some(role));
-        columns
-            .filter(|&column| admit(column))
-            .min_by_key(|&column| self.headings[column].name.as_ref().map(|name| name.rank))
-    }
-
-    /// Its name, for the user.
-    pub(super) fn title(&self, column: usize) -> String {
-        match self.headings[column].label.as_str() {
-            "" => format!("column {}", column + 1),
-            label => label.split_whitespace().collect::<Vec<_>>().join(" "),
-        }
-    }
-}
-
-fn most_common(values: impl Iterator<Item = usize>) -> usize {
-    let mut values: Vec<usize> = values.collect();
-    let first = values.first().copied();
-    values.sort_unstable();
-    let runs = values.chunk_by(|a, b| a == b);
-    runs.max_by_key(|run| (run.len(), Some(run[0]) == first)).map_or(0, |run| run[0])
-}
-
-impl<'a> Survey<'a> {
-    fn new(head: &'a [HeadRow], style: &DateStyle) -> Self {
-        let classify = |row: &HeadRow| row.cells.iter().map(|cell| Content::of(cell, style)).collect();
-        let mut survey =
-            Self { head, contents: head.iter().map(classify).collect(), numeric: Vec::new(), dates: None };
-        let width = head.iter().map(|row| row.cells.len()).max().unwrap_or(0);
-        let with_numbers: Vec<&Vec<Content>> =
-            survey.contents.iter().filter(|row| row.contains(&Content::Number)).collect();
-        let count = |column: usize, content| {
-            with_numbers.iter().filter(|row| row.get(column) == Some(&content)).count()
-        };
-        let mostly = |column: usize, content| 2 * count(column, content) >= with_numbers.len().max(1);
-        let is_numeric =
-            |&column: &usize| count(column, Content::Number) >= count(column, Content::Word).max(1);
-        (survey.numeric, survey.dates) = (
-            (0..width).filter(is_numeric).collect(),
-            (0..width).find(|&column| mostly(column, Content::Date)),
-        );
-        survey
-    }
-
-    fn content(&self, row: usize, column: usize) -> Content {
-        self.contents[row].get(column).copied().unwrap_or(Content::Nothing)
-    }
-
-    fn numeric_cells(&self, row: usize, content: Content) -> usize {
-        self.numeric.iter().filter(|&&column| self.content(row, column) == content).count()
-    }
-
-    fn roles(&self, row: usize) -> BTreeSet<Role> {
-        let is_word = |column: &usize| self.content(row, *column) == Content::Word;
-        let words = (0..self.head[row].cells.len()).filter(is_word).take(200);
-        words.filter_map(|column| Some(Name::of(self.head[row].cell(column))?.role)).collect()
-    }
-
-    /// The row after one that is plainly a header, or else 0. Labelled figures above it are not data.
-    fn named_header(&self) -> usize {
-        let is_labelled = |row: &usize| {
-            self.contents[*row].iter().find(|&&one| one != Content::Nothing) == Some(&Content::Word)
-        };
-        let mut rows = (0..self.head.len().min(30)).take_while(is_labelled);
-        rows.find(|&row| self.numeric_cells(row, Content::Number) == 0 && self.roles(row).len() >= 2)
-            .map_or(0, |row| row + 1)
-    }
-
-    fn is_data(&self, row: usize) -> bool {
-        let (numbers, words) =
-            (self.numeric_cells(row, Content::Number), self.numeric_cells(row, Content::Word));
-        match (self.dates, self.numeric.first()) {
-            (Some(dates), _) => {
-                self.content(row, dates) == Content::Date && (numbers > 0 || words == 0 && self.is_full(row))
-            }
-            // pandas heads an unnamed series with ",0", so the first number must be there.
-            (None, Some(&first)) => {
-                words == 0
-                    && !self.head[row].cell(first).is_empty()
-                    && self.content(row, first) != Content::Date
-            }
-            (None, None) => false,
-        }
-    }
-
-    /// Whether a dated row without numbers is an observation with its values missing, not a title.
-    fn is_full(&self, row: usize) -> bool {
-        let is_word = |content: &Content| *content == Content::Word;
-        let next_is_dated = self
-            .dates
-            .is_some_and(|dates| row + 1 < self.head.len() && self.content(row + 1, dates) == Content::Date);
-        next_is_dated
-            && self.contents[row].iter().filter(|one| is_word(one)).count()
-                <= self.contents[row + 1].iter().filter(|one| is_word(one)).count()
-    }
-
-    /// A row that was meant as data. It goes to the body, to be refused there rather than skipped here.
-    fn is_faulty_data(&self, row: usize, is_below_header: bool) -> bool {
-        let Some(key) = self.dates.or(self.numeric.first().copied()) else { return false };
-        let has_number = self.numeric_cells(row, Content::Number) > 0;
-        let cell = self.head[row].cell(key);
-        let is_comment = self.head[row].cell(0).starts_with('#');
-        !is_comment
-            && if is_below_header {
-                has_number && (has_digit(cell) || cell.is_empty()) || self.dates.is_none() && has_digit(cell)
-            } else {
-                has_digit(cell) && has_number
-            }
-    }
-
-    /// The row above the data with the most telling names, then the one that names most columns.
-    fn best_header(&self, first_data: usize) -> Option<usize> {
-        let named = |row: usize| self.numeric.len() - self.numeric_cells(row, Content::Nothing);
-        let rows = (first_data.saturating_sub(100)..first_data)
-            .filter(|&row| named(row) > 0 && !self.is_faulty_data(row, false));
-        rows.max_by_key(|&row| {
-            let roles = self.roles(row);
-            let measures = roles.range(Role::Close..Role::Other).count();
-            let follows_blank = row > 0 && self.head[row].line > self.head[row - 1].line + 1;
-            let is_comment = self.head[row].cell(0).starts_with('#');
-            (
-                measures * usize::from(2 * named(row) >= self.numeric.len().min(8)),
-                named(row),
-                roles.range(..Role::Day).count(),
-                !is_comment,
-                follows_blank,
-                Reverse(row),
-            )
-        })
-    }
-
-    fn lacks_date_name(&self, header: usize) -> bool {
-        Name::of(self.head[header].cell(0)).is_some_and(|name| name.role >= Role::Close)
     }
 }

@@ -1,8 +1,9 @@
 //! Price files as people have them, to series.
 //!
-//! A file becomes a [`table`] of cells, whatever its format. From the table's first rows, [`layout`]
-//! finds the header, [`calendar`] the dates, and [`plan`] the columns to read. Then [`collect`] makes
-//! one pass over all rows, and [`assemble`] sorts and checks each symbol's share.
+//! A file becomes a `table` of cells, whatever its format. From the table's first rows, `survey` finds
+//! the header, `layout` names the columns, and `plan` settles which to read, with `calendar` for the
+//! dates and `track` for each series. Then `collect` makes one pass over all rows, and `assemble` sorts
+//! and checks each symbol's share.
 
 mod assemble;
 mod calendar;
@@ -10,6 +11,7 @@ mod collect;
 mod columnar;
 mod columns;
 mod dataset;
+mod date_columns;
 mod dates;
 mod delimited;
 mod error;
@@ -22,7 +24,9 @@ mod numbers;
 mod plan;
 mod records;
 mod source;
+mod survey;
 mod table;
+mod track;
 mod workbook;
 
 use std::fs::File;
@@ -148,7 +152,7 @@ fn finish(reading: Reading, name: String, options: &ReadOptions) -> Result<Datas
     }
     if dataset.series.is_empty() {
         let first = dataset.rejected.into_iter().next();
-        return Err(first.map_or_else(|| layout::no_rows().in_file(&name), |rejected| rejected.error));
+        return Err(first.map_or_else(|| survey::no_rows().in_file(&name), |rejected| rejected.error));
     }
     Ok(Dataset { name, ..dataset })
 }

@@ -27,6 +27,13 @@ pub(super) enum Role {
     Other,
 }
 
+impl Role {
+    /// A price, a volume or the like, as opposed to a key or a derived figure.
+    pub(super) fn is_measure(self) -> bool {
+        (Self::Close..Self::Other).contains(&self)
+    }
+}
+
 /// Names in lower case, without spaces or punctuation. Of two with one role, the earlier wins.
 const NAMES: &[(Role, &str)] = &[
     (
@@ -201,9 +208,7 @@ impl Name {
             let start = if header[..start].ends_with('^') { start - 1 } else { start };
             name.qualifier = header[start..end].to_owned();
         }
-        (name.qualifier.is_empty()
-            || (Role::Close..Role::Other).contains(&name.role) && name.role != Role::Value)
-            .then_some(name)
+        (name.qualifier.is_empty() || name.role.is_measure() && name.role != Role::Value).then_some(name)
     }
 
     /// Chinese has no spaces: 后复权收盘价, 贵州茅台收盘价.
@@ -214,7 +219,7 @@ impl Name {
         })?;
         let adjusted = ADJUSTED.split(' ').find_map(|word| prefix.strip_suffix(word));
         let qualifier = Some(adjusted.unwrap_or(prefix)).filter(|rest| !is_in(FILLER, rest)).unwrap_or("");
-        let is_measure = (Role::Close..Role::Other).contains(&name.role) && !is_modifier(qualifier, "");
+        let is_measure = name.role.is_measure() && !is_modifier(qualifier, "");
         is_measure.then(|| Self {
             is_adjusted: name.is_adjusted || adjusted.is_some(),
             qualifier: qualifier.into(),

@@ -1,6 +1,6 @@
 //! Numbers as people write them.
 
-use super::table::{Field, plain};
+use super::table::{Field, has_digit, plain};
 
 /// Compared in lower case.
 const MISSING: &[&str] = &[
@@ -80,7 +80,8 @@ pub(super) enum Mark {
 }
 
 pub(super) fn is_missing(text: &str) -> bool {
-    text.len() <= 12 && MISSING.iter().any(|spelling| spelling.eq_ignore_ascii_case(&plain(text)))
+    let text = plain(text);
+    MISSING.iter().any(|spelling| spelling.eq_ignore_ascii_case(&text))
 }
 
 /// The text's value under either mark, the point first.
@@ -110,8 +111,14 @@ impl Mark {
     /// A finite number.
     #[inline]
     pub(super) fn parse(self, text: &str) -> Option<f64> {
+        let decimal = if self == Self::Point { b'.' } else { b',' };
+        short_decimal(text.as_bytes(), decimal).or_else(|| self.parse_unusual(text))
+    }
+
+    fn parse_unusual(self, text: &str) -> Option<f64> {
         let simple = if self == Self::Point { text.parse().ok() } else { None };
-        simple.or_else(|| self.parse_decorated(&plain(text))).filter(|number: &f64| number.is_finite())
+        let decorated = || if has_digit(text) { self.parse_decorated(&plain(text)) } else { None };
+        simple.or_else(decorated).filter(|number: &f64| number.is_finite())
     }
 
     fn parse_decorated(self, text: &str) -> Option<f64> {
@@ -130,6 +137,23 @@ impl Mark {
         // Scaling in the text rounds once, so that 7.7B is exactly 7700000000.
         format!("{}{whole}.{fraction}e{power}", if negated.is_some() { "-" } else { "" }).parse().ok()
     }
+}
+
+/// The fast path. Up to 15 digits and their power of ten are exact, so one division rounds correctly.
+#[inline]
+fn short_decimal(bytes: &[u8], decimal: u8) -> Option<f64> {
+    if bytes.len() > 15 || !bytes.last()?.is_ascii_digit() {
+        return None;
+    }
+    let (mut digits, mut scale) = (0i64, 0i64);
+    for &byte in bytes {
+        match byte {
+            b'0'..=b'9' => (digits, scale) = (10 * digits + i64::from(byte - b'0'), 10 * scale),
+            _ if byte == decimal && scale == 0 => scale = 1,
+            _ => return None,
+        }
+    }
+    Some(digits as f64 / scale.max(1) as f64)
 }
 
 fn without_unit(text: &str) -> &str {

@@ -72,10 +72,12 @@ impl HeadRow {
     pub(super) fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", String::as_str)
     }
+}
 
-    pub(super) fn width(&self) -> Width {
-        let filled = self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
-        Width { fields: self.cells.len(), filled }
+impl Width {
+    pub(super) fn of(cells: &[String]) -> Self {
+        let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+        Self { fields: cells.len(), filled }
     }
 }
 
@@ -83,7 +85,7 @@ impl HeadRow {
 pub(super) fn head_of(rows: impl Iterator<Item = HeadRow>) -> Result<Vec<HeadRow>> {
     let mut head = Vec::new();
     let mut widest = 0;
-    for row in rows.filter(|row| row.width().filled > 0).take(HEAD_ROWS) {
+    for row in rows.filter(|row| Width::of(&row.cells).filled > 0).take(HEAD_ROWS) {
         widest = widest.max(row.cells.len());
         if widest > MOST_COLUMNS {
             let cause = format!("there are more columns than the limit of {MOST_COLUMNS}");
@@ -113,7 +115,8 @@ pub(super) fn trimmed(text: &str) -> &str {
     }
 }
 
-/// With full-width forms, typographic dashes and special spaces as their ASCII counterparts.
+/// With full-width forms, typographic dashes and special spaces as their ASCII counterparts, and
+/// without accents that are stored apart from their letters.
 pub(super) fn plain(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
         return text.into();
@@ -126,7 +129,7 @@ pub(super) fn plain(text: &str) -> Cow<'_, str> {
         _ if c.is_whitespace() => ' ',
         _ => c,
     };
-    text.chars().map(ascii).collect()
+    text.chars().filter(|c| !('\u{300}'..='\u{36f}').contains(c)).map(ascii).collect()
 }
 
 pub(super) fn has_digit(text: &str) -> bool {

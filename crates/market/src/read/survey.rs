@@ -1,0 +1,189 @@
+//! Which of a table's first rows is the header, and where its data begins.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use super::dates::DateStyle;
+use super::error::{ReadError, Result, quoted};
+use super::names::{Name, Role};
+use super::numbers::{any_number, is_missing};
+use super::table::{HeadRow, has_digit};
+
+/// What a cell, or most of a column, holds. A date such as 20200102 counts as a number here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Content {
+    Nothing,
+    Number,
+    Date,
+    Word,
+}
+
+impl Content {
+    pub(super) fn of(text: &str, style: &DateStyle) -> Self {
+        if !has_digit(text) {
+            match text.parse::<f64>() {
+                _ if is_missing(text) => Self::Nothing,
+                // Infinity is a fault among the data, and no heading.
+                Ok(_) => Self::Number,
+                Err(_) => Self::Word,
+            }
+        } else if any_number(text).is_some() {
+            Self::Number
+        } else if style.is_date(text) {
+            Self::Date
+        } else {
+            Self::Word
+        }
+    }
+}
+
+pub(super) fn no_rows() -> ReadError {
+    let help = "give a table with a date and a close, or a column of numbers";
+    ReadError::new("there are no rows of numbers", help)
+}
+
+/// The head with every cell classified. Rows are indices into it.
+pub(super) struct Survey<'a> {
+    head: &'a [HeadRow],
+    contents: Vec<Vec<Content>>,
+    pub(super) width: usize,
+    /// The columns that mostly hold numbers.
+    numeric: Vec<usize>,
+    /// The first column that mostly holds dates.
+    pub(super) dates: Option<usize>,
+}
+
+impl<'a> Survey<'a> {
+    pub(super) fn new(head: &'a [HeadRow], style: &DateStyle) -> Self {
+        let classify = |row: &HeadRow| row.cells.iter().map(|cell| Content::of(cell, style)).collect();
+        let contents: Vec<Vec<Content>> = head.iter().map(classify).collect();
+        let width = contents.iter().map(Vec::len).max().unwrap_or(0);
+        let rows: Vec<_> = contents.iter().filter(|row| row.contains(&Content::Number)).collect();
+        let count =
+            |column: usize, content| rows.iter().filter(|row| row.get(column) == Some(&content)).count();
+        let is_numeric = |&column: &usize| {
+            count(column, Content::Number)
+                >= count(column, Content::Word).max(count(column, Content::Date)).max(1)
+        };
+        let numeric = (0..width).filter(is_numeric).collect();
+        let dates = (0..width).find(|&column| 2 * count(column, Content::Date) >= rows.len().max(1));
+        Self { head, contents, width, numeric, dates }
+    }
+
+    /// The header, if there is one, and the first row of data.
+    pub(super) fn divide(&self) -> Result<(Option<usize>, usize)> {
+        let floor = self.plain_header().map_or(0, |header| header + 1);
+        let first = (floor..self.head.len()).find(|&row| self.is_data(row)).ok_or_else(|| self.no_data())?;
+        // Faulty rows at the top go to the body, to be refused there rather than skipped here.
+        let extend = |first: usize, floor: usize, test: &dyn Fn(usize) -> bool| {
+            let belongs = |row: &usize| !self.is_comment(*row) && test(*row);
+            (floor..first).rev().take_while(belongs).last().unwrap_or(first)
+        };
+        let first = extend(first, floor, &|row| self.is_surely_data(row));
+        let header = self.best_header(first);
+        let first = header.map_or(first, |header| extend(first, header + 1, &|row| self.is_no_heading(row)));
+        Ok((header, first))
+    }
+
+    /// What most of a column holds from `first_row` on.
+    pub(super) fn column_content(&self, column: usize, first_row: usize) -> Content {
+        let count = |content| {
+            (first_row..self.head.len()).filter(|&row| self.content(row, column) == content).count()
+        };
+        let counts = [Content::Word, Content::Date, Content::Number].map(|content| (count(content), content));
+        let most = counts.into_iter().filter(|&(count, _)| count > 0).max_by_key(|&(count, _)| count);
+        most.map_or(Content::Nothing, |(_, content)| content)
+    }
+
+    fn content(&self, row: usize, column: usize) -> Content {
+        self.contents[row].get(column).copied().unwrap_or(Content::Nothing)
+    }
+
+    /// How many of a row's cells in the numeric columns hold `content`.
+    fn count(&self, row: usize, content: Content) -> usize {
+        self.numeric.iter().filter(|&&column| self.content(row, column) == content).count()
+    }
+
+    /// The cell that shows best whether a row is data: its date, or else its first number.
+    fn key_cell(&self, row: usize) -> &str {
+        self.dates.or(self.numeric.first().copied()).map_or("", |column| self.head[row].cell(column))
+    }
+
+    fn is_comment(&self, row: usize) -> bool {
+        self.head[row].cell(0).starts_with('#') && self.content(row, 0) == Content::Word
+    }
+
+    fn roles(&self, row: usize) -> BTreeSet<Role> {
+        let words =
+            (0..self.contents[row].len()).filter(|&column| self.content(row, column) == Content::Word);
+        words.take(200).filter_map(|column| Some(Name::of(self.head[row].cell(column))?.role)).collect()
+    }
+
+    /// A row of known names with only labelled rows above it, whose figures are then not data.
+    fn plain_header(&self) -> Option<usize> {
+        let is_labelled = |row: &usize| {
+            self.contents[*row].iter().find(|&&content| content != Content::Nothing) == Some(&Content::Word)
+        };
+        let mut rows = (0..self.head.len().min(30)).take_while(is_labelled);
+        rows.find(|&row| self.count(row, Content::Number) == 0 && self.roles(row).len() >= 2)
+    }
+
+    fn is_data(&self, row: usize) -> bool {
+        match self.dates {
+            Some(dates) => self.content(row, dates) == Content::Date && self.count(row, Content::Number) > 0,
+            // pandas heads an unnamed series with ",0", so the first number must be there.
+            None => {
+                self.count(row, Content::Word) + self.count(row, Content::Date) == 0
+                    && !self.key_cell(row).is_empty()
+            }
+        }
+    }
+
+    /// Of a row just above data: it is dated, or it has numbers where a header has none.
+    fn is_surely_data(&self, row: usize) -> bool {
+        let key = self.key_cell(row);
+        let is_broken_number = key.split_once('.').is_some_and(|(whole, fraction)| {
+            whole.parse::<i64>().is_ok() && fraction.starts_with(|c: char| c.is_ascii_digit())
+        });
+        match self.dates {
+            Some(dates) if self.content(row, dates) == Content::Date => self.contents[row].len() > 1,
+            None if is_broken_number => true,
+            _ => has_digit(key) && self.count(row, Content::Number) > 0,
+        }
+    }
+
+    /// Of a row between the header and the data. Units and tickers have no decimals and no date.
+    fn is_no_heading(&self, row: usize) -> bool {
+        let numbers = || self.numeric.iter().filter_map(|&column| any_number(self.head[row].cell(column)));
+        has_digit(self.key_cell(row)) && (self.dates.is_some() || self.numeric.len() == 1)
+            || numbers().any(|number| self.dates.is_none() || number.fract() != 0.0)
+    }
+
+    /// The row above the data with the most telling names, then the one that names most columns.
+    fn best_header(&self, first_data: usize) -> Option<usize> {
+        let named = |row: usize| self.numeric.len() - self.count(row, Content::Nothing);
+        let rows = (first_data.saturating_sub(100)..first_data).filter(|&row| named(row) > 0);
+        rows.max_by_key(|&row| {
+            let roles = self.roles(row);
+            let is_title = named(row) == 1 && self.numeric.len() > 2;
+            let measures = if is_title { 0 } else { roles.iter().filter(|role| role.is_measure()).count() };
+            let keys = roles.range(..Role::Day).count();
+            let follows_blank = row > 0 && self.head[row].line > self.head[row - 1].line + 1;
+            (measures, named(row), keys, !self.is_comment(row), follows_blank, Reverse(row))
+        })
+    }
+
+    /// Points at a cell that was probably meant as a number.
+    fn no_data(&self) -> ReadError {
+        let mut cells = self.head.iter().zip(&self.contents).skip(1).flat_map(|(row, contents)| {
+            row.cells.iter().zip(contents).map(|(cell, content)| (row.line, cell, *content))
+        });
+        match cells.find(|(_, cell, content)| *content == Content::Word && has_digit(cell)) {
+            Some((line, cell, _)) => {
+                let cause = format!("there are no rows of numbers: {} is not one", quoted(cell));
+                ReadError { cause, ..no_rows().on_line(line) }
+            }
+            None => no_rows(),
+        }
+    }
+}
