@@ -70,6 +70,12 @@ impl Layer {
         self.inputs.saturating_add(1)
     }
 
+    /// The index, among the network's weights, of a unit's weight on an input. The bias is one past the last.
+    #[inline]
+    pub fn weight(&self, unit: usize, input: usize) -> usize {
+        self.first_weight + unit * (self.inputs + 1) + input
+    }
+
     /// This layer's place among the network's weights.
     #[inline]
     pub fn weights(&self) -> Range<usize> {

@@ -2,12 +2,11 @@
 
 use std::f64::consts::{LN_2, LOG2_E};
 
-use super::vector::{Real, Vector, tiles, unrolled};
+use super::vector::{Real, Vector, unrolled};
 use crate::Activation;
 
-/// The parts of `eˣ = scale · (even + r · odd) / (even − r · odd)`. Leaving the quotient unformed lets the
+/// The parts of `e⁻ˣ = scale · (even − r · odd) / (even + r · odd)`. Leaving the quotient unformed lets the
 /// logistic function and tanh share their one division with it.
-#[derive(Clone, Copy)]
 struct Exponential<V> {
     scale: V,
     r: V,
@@ -20,8 +19,8 @@ impl<V: Vector> Exponential<V> {
     fn of(x: V) -> Self {
         let x = x.within(V::Real::SATURATION);
         let rounder = x.constant(V::Real::ROUNDER);
-        let rounded = x.mul_add(x.constant(LOG2_E), rounder);
-        let r = (rounded - rounder).mul_add(x.constant(-LN_2), x);
+        let rounded = x.mul_add(x.constant(-LOG2_E), rounder);
+        let r = (rounded - rounder).mul_add(x.constant(LN_2), x);
         let square = r * r;
         let (mut even, mut odd) = (r.mul_add(r, x.constant(V::Real::EVEN[0])), x.constant(V::Real::ODD[0]));
         for term in 1..V::Real::EVEN.len() {
@@ -30,48 +29,48 @@ impl<V: Vector> Exponential<V> {
         }
         Self { scale: rounded.power_of_two(), r, even, odd }
     }
+}
 
-    /// `eˣ / (eˣ + 1)`.
-    #[inline(always)]
-    fn logistic(self) -> V {
-        let (above, below) = (self.r.mul_add(self.odd, self.even), self.r.mul_add(-self.odd, self.even));
-        let above = self.scale * above;
-        above / (above + below)
-    }
+/// `1 / (1 + e⁻ˣ)`.
+#[inline(always)]
+fn logistic<V: Vector>(x: V) -> V {
+    let Exponential { scale, r, even, odd } = Exponential::of(x);
+    let (plus, minus) = (r.mul_add(odd, even), r.mul_add(-odd, even));
+    plus / scale.mul_add(minus, plus)
+}
 
-    /// `(eˣ − 1) / (eˣ + 1)`, which is `tanh(x / 2)`, arranged so that nothing cancels near 0.
-    #[inline(always)]
-    fn half_tanh(self) -> V {
-        let one = self.r.constant(1.0);
-        let (less, more, odd) = (self.scale - one, self.scale + one, self.r * self.odd);
-        less.mul_add(self.even, more * odd) / more.mul_add(self.even, less * odd)
+/// `(1 − e⁻²ˣ) / (1 + e⁻²ˣ)`, arranged so that nothing cancels near 0.
+#[inline(always)]
+fn tanh<V: Vector>(x: V) -> V {
+    let Exponential { scale, r, even, odd } = Exponential::of(x + x);
+    let (less, more, odd) = (x.constant(1.0) - scale, x.constant(1.0) + scale, r * odd);
+    less.mul_add(even, more * odd) / more.mul_add(even, less * odd)
+}
+
+/// Equation (2).
+#[inline(always)]
+pub(super) fn activated<V: Vector>(activation: Activation, net: V) -> V {
+    match activation {
+        Activation::Sigmoid => logistic(net),
+        Activation::Tanh => tanh(net),
+        Activation::Relu => net.zero_where_less(net, net.constant(0.0)),
+        Activation::Linear => net,
     }
 }
 
-/// Equation (2), in place.
+/// Equation (2) in place, with a loop for each activation so that none has to choose.
 #[inline(always)]
 pub(super) fn activate<V: Vector>(activation: Activation, values: &mut [V]) {
-    // Several at a time, because each is one long chain of dependent instructions.
-    macro_rules! each {
-        (|$x:ident| $exponent:expr, $finish:ident) => {
-            tiles!(V, values.len(), [4], |first, SIZE| {
-                let values = &mut values[first..][..SIZE];
-                let results = unrolled!(values[0]; SIZE, |index| {
-                    let $x = values[index];
-                    Exponential::of($exponent).$finish()
-                });
-                values.copy_from_slice(&results);
-            })
-        };
+    #[inline(always)]
+    fn each<V: Vector>(activation: Activation, values: &mut [V]) {
+        for value in values {
+            *value = activated(activation, *value);
+        }
     }
     match activation {
-        Activation::Sigmoid => each!(|x| x, logistic),
-        Activation::Tanh => each!(|x| x + x, half_tanh),
-        Activation::Relu => {
-            for x in values {
-                *x = x.zero_where_less(*x, x.constant(0.0));
-            }
-        }
+        Activation::Sigmoid => each(Activation::Sigmoid, values),
+        Activation::Tanh => each(Activation::Tanh, values),
+        Activation::Relu => each(Activation::Relu, values),
         Activation::Linear => {}
     }
 }

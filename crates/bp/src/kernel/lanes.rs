@@ -6,7 +6,7 @@ use std::iter::zip;
 use super::mini_batch::MiniBatch;
 use super::packed::Operand;
 use super::per_sample::PerSample;
-use super::vector::Vector;
+use super::vector::{Vector, compiled};
 use crate::trainers::update::Learner;
 use crate::{Algorithm, Architecture, Job, Layout, Parameter, Samples, Training};
 
@@ -49,9 +49,8 @@ pub(super) struct Bundle<V> {
 }
 
 impl<V: Vector> Bundle<V> {
-    #[inline(always)]
     pub(super) fn flush(&mut self) {
-        self.learner.flush();
+        compiled!(self.recent_squares, self.learner.flush());
         for (lane, squares) in self.squares.iter_mut().enumerate() {
             *squares += self.recent_squares[lane].into();
         }
@@ -60,6 +59,11 @@ impl<V: Vector> Bundle<V> {
 }
 
 pub(super) trait Epoch<V> {
+    /// The network's index of each of a bundle's weights, if they are stored in another order.
+    fn order(&self) -> Option<Vec<usize>> {
+        None
+    }
+
     /// Shows every row to each bundle, and flushes it at the end.
     fn run(&mut self, bundles: &mut [Bundle<V>]);
 }
@@ -82,34 +86,42 @@ pub(crate) trait Lanes {
 pub(super) struct Bundles<V> {
     zero: V,
     bundles: Vec<Bundle<V>>,
+    order: Vec<usize>,
     epoch: Box<dyn Epoch<V>>,
 }
 
 impl<V: Vector> Bundles<V> {
     pub(super) fn new(zero: V, architecture: &Architecture, routine: Routine, samples: &Samples) -> Self {
         let epoch: Box<dyn Epoch<V>> = match routine {
-            Routine::PerSample => Box::new(PerSample::<V, false, false>::new(zero, architecture, samples)),
+            Routine::MiniBatch { rows, .. } => Box::new(MiniBatch::new(zero, architecture, samples, rows)),
+            _ if architecture.hidden.is_empty() => Box::new(MiniBatch::new(zero, architecture, samples, 1)),
+            Routine::PerSample => Box::new(PerSample::new::<false, false>(zero, architecture, samples)),
             Routine::PerSampleWithMomentum => {
-                Box::new(PerSample::<V, true, false>::new(zero, architecture, samples))
+                Box::new(PerSample::new::<true, false>(zero, architecture, samples))
             }
             Routine::PerSampleWithDecay => {
-                Box::new(PerSample::<V, true, true>::new(zero, architecture, samples))
+                Box::new(PerSample::new::<true, true>(zero, architecture, samples))
             }
-            Routine::MiniBatch { rows, .. } => Box::new(MiniBatch::new(zero, architecture, samples, rows)),
         };
-        Self { zero, bundles: Vec::new(), epoch }
+        let order = epoch.order().unwrap_or_else(|| (0..architecture.weight_count()).collect());
+        Self { zero, bundles: Vec::new(), order, epoch }
+    }
+
+    /// One lane of a value for each weight, in the network's order.
+    fn extract(&self, vectors: &[V], lane: usize, values: &mut [f64]) {
+        zip(&self.order, vectors).for_each(|(&index, vector)| values[index] = vector[lane].into());
     }
 }
 
 impl<V: Vector> Lanes for Bundles<V> {
     fn load(&mut self, slot: usize, job: &Job) {
-        let weights = job.start.weights();
+        let weights: Vec<f64> = self.order.iter().map(|&index| job.start.weights()[index]).collect();
         if slot / V::LANES == self.bundles.len() {
             let learner = Learner::new(job.training.algorithm, weights.len(), self.zero);
             self.bundles.push(Bundle { learner, recent_squares: self.zero, squares: vec![0.0; V::LANES] });
         }
         let learner = &mut self.bundles[slot / V::LANES].learner;
-        learner.load(weights, &job.training, |vector, value| vector.set(slot % V::LANES, value));
+        learner.load(&weights, &job.training, |vector, value| vector.set(slot % V::LANES, value));
     }
 
     fn relocate(&mut self, from: usize, to: usize) {
@@ -128,17 +140,14 @@ impl<V: Vector> Lanes for Bundles<V> {
 
     fn read(&self, slot: usize, weights: &mut [f64]) -> f64 {
         let (bundle, lane) = (&self.bundles[slot / V::LANES], slot % V::LANES);
-        zip(weights, &bundle.learner.weights).for_each(|(weight, vector)| *weight = vector[lane].into());
+        self.extract(&bundle.learner.weights, lane, weights);
         bundle.squares[lane]
     }
 
     fn last_changes(&self, slot: usize) -> Vec<f64> {
-        self.bundles[slot / V::LANES]
-            .learner
-            .velocities
-            .iter()
-            .map(|vector| vector[slot % V::LANES].into())
-            .collect()
+        let mut changes = vec![0.0; self.order.len()];
+        self.extract(&self.bundles[slot / V::LANES].learner.velocities, slot % V::LANES, &mut changes);
+        changes
     }
 
     fn scale_rate(&mut self, slot: usize, factor: f64) {

@@ -20,7 +20,7 @@ pub(super) fn net_inputs<V: Vector, W: Operand<V>, X: Operand<V>>(
     compiled!(zero, {
         let (width, units) = (layer.inputs, layer.units);
         let chunks = nets.len() / units;
-        tiles!(V, units, [3, 2], |first, UNITS| {
+        tiles!(V, units, [2], |first, UNITS| {
             let rows =
                 unrolled!(weights; UNITS, |unit| &weights[(first + unit) * (width + 1)..][..width + 1]);
             for chunk in 0..chunks {

@@ -5,7 +5,7 @@
 //! | `vector`, `activation` | Arithmetic with the same bits on every CPU |
 //! | `packed`, `layer`, `passes` | The two passes over a block of rows, for either meaning of a lane |
 //! | `full_batch`, `normal` | One row in each lane: errors, gradients and `JᵀJ` for the trainers |
-//! | `lanes`, `per_sample`, `mini_batch` | One network in each lane |
+//! | `lanes`, `per_sample`, `weights`, `mini_batch` | One network in each lane |
 //!
 //! All of it is generic over the vector type, and hidden behind [`Kernel`] so that nothing else is.
 
@@ -19,6 +19,7 @@ mod packed;
 mod passes;
 mod per_sample;
 pub(crate) mod vector;
+mod weights;
 
 pub(crate) use lanes::{Lanes, Routine};
 

@@ -14,12 +14,12 @@ use crate::Layer;
 use crate::matrix::Matrix;
 
 /// Chunks in a block.
-const CHUNKS: usize = 4;
+const CHUNKS: usize = 8;
 /// A tile of sums is `KEPT` x `STREAMED`, which with its operands fills 16 registers.
 const KEPT: usize = 3;
 const STREAMED: usize = 4;
-/// The pairs whose products stay in the first-level cache while all their partners pass by.
-const PANEL: usize = 12 * KEPT;
+/// The pairs whose products stay in the cache while all their partners pass by.
+const PANEL: usize = 24 * KEPT;
 
 /// One quantity over a block's rows.
 type Strip<V> = [V; CHUNKS * COLUMNS];
@@ -82,8 +82,7 @@ impl Place {
             terms: terms as u32,
             offsets: offsets.map(|index| index as u32),
         };
-        let first_weight =
-            |layer: &Layer, unit: usize| layer.weights().start + unit * layer.weights_per_unit();
+
         let inputs: Vec<Pair> = indices(self.layer.weights_per_unit(), later.layer.weights_per_unit())
             .map(|(a, b)| pair([self.inputs + a, later.inputs + b], 1, [a, b]))
             .collect();
@@ -91,7 +90,7 @@ impl Place {
             .filter(|(j, k)| !self.is_output || j == k)
             .map(|(j, k)| {
                 let output = if later.is_output && !self.is_output { k } else { 0 };
-                let offsets = [first_weight(&self.layer, j), first_weight(&later.layer, k)];
+                let offsets = [self.layer.weight(j, 0), later.layer.weight(k, 0)];
                 pair([self.sensitivity(j, output), later.sensitivity(k, 0)], later.depth, offsets)
             })
             .collect();

@@ -8,8 +8,8 @@ use super::packed::{Block, COLUMNS, Chunk, Operand};
 use super::vector::{Vector, compiled, unrolled};
 use crate::{Activation, Architecture, Layer};
 
-/// The bytes of outputs and deltas in a block: about half of a first-level cache.
-const BLOCK_BYTES: usize = 16 << 10;
+/// The bytes of outputs and deltas in a block. Past this, cache misses cost more than long loops save.
+const BLOCK_BYTES: usize = 64 << 10;
 
 /// Room for one block's outputs and deltas.
 pub(super) struct Passes<V> {
@@ -26,12 +26,13 @@ impl<V: Vector> Passes<V> {
     pub(super) fn new(zero: V, architecture: &Architecture) -> Self {
         let layers: Vec<Layer> = architecture.layers().collect();
         let units: usize = layers.iter().map(|layer| layer.units).sum();
-        let block_size = (BLOCK_BYTES / (2 * units * size_of::<Chunk<V>>())).clamp(2, 8);
+        let block_size = 1 << (BLOCK_BYTES / (2 * units * size_of::<Chunk<V>>())).clamp(2, 8).ilog2();
         let empty = vec![Vec::new(); layers.len()];
         Self { zero, layers, block_size, outputs: empty.clone(), deltas: empty }
     }
 
     /// Equations (1) and (2), from the first layer to the last, whose outputs it returns.
+    #[inline(always)]
     pub(super) fn forward<W: Operand<V>, X: Operand<V>>(
         &mut self,
         weights: &[W],
@@ -50,13 +51,14 @@ impl<V: Vector> Passes<V> {
                 Some(previous) => net_inputs(self.zero, layer, weights, previous, outputs),
             }
             if layer.activation != Activation::Linear {
-                activate_all(self.zero, layer.activation, outputs.as_flattened_mut());
+                activate_all(self.zero, layer.activation, outputs);
             }
         }
         &self.outputs[self.layers.len() - 1]
     }
 
     /// The forward pass and equation (4). Returns each lane's sum of `(d − O)²`.
+    #[inline(always)]
     pub(super) fn errors<W: Operand<V>, X: Operand<V>>(&mut self, weights: &[W], block: Block<X>) -> V {
         self.forward(weights, block.inputs);
         let (zero, last) = (self.zero, self.layers.len() - 1);
@@ -79,6 +81,7 @@ impl<V: Vector> Passes<V> {
     }
 
     /// Equation (5), from the output layer's deltas back to the first layer's.
+    #[inline(always)]
     pub(super) fn backward<W: Operand<V>>(&mut self, weights: &[W]) {
         for next in (1..self.layers.len()).rev() {
             let (before, rest) = self.deltas.split_at_mut(next);
@@ -95,6 +98,7 @@ impl<V: Vector> Passes<V> {
     }
 
     /// Both passes. Adds each lane's gradient of `E` to `sums`, and returns its sum of `(d − O)²`.
+    #[inline(always)]
     pub(super) fn add_gradient<W: Operand<V>, X: Operand<V>>(
         &mut self,
         weights: &[W],
@@ -114,6 +118,6 @@ impl<V: Vector> Passes<V> {
     }
 }
 
-fn activate_all<V: Vector>(zero: V, activation: Activation, values: &mut [V]) {
-    compiled!(zero, activate(activation, values))
+fn activate_all<V: Vector>(zero: V, activation: Activation, chunks: &mut [Chunk<V>]) {
+    compiled!(zero, activate(activation, chunks.as_flattened_mut()))
 }

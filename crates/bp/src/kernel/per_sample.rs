@@ -1,295 +1,215 @@
 //! One network in each lane, updated after every row: the textbook's BP.
 //!
-//! The speed is that of storing weights, so each is loaded and stored once a row. The first layer's update
-//! for one row waits for the forward pass of the next; a later layer's is made during the backward pass.
-//! One row is a long chain of dependent steps, so several bundles take each step in turn.
+//! The speed is that of storing weights, so each is stored once a row: a few units of the first layer at a
+//! time finish one row's backward pass, take its update and start the next row's forward pass.
+//! One row is a long chain of dependent steps, so small networks take turns, bundle by bundle.
 
 use std::iter::zip;
+use std::ops::Range;
+use std::slice;
 
-use super::activation::{activate, times_slope};
+use super::activation::{activate, activated, times_slope};
 use super::lanes::{Bundle, Epoch, FLUSH_INTERVAL};
-use super::vector::{Real, Vector, compiled, tiles, unrolled};
-use crate::trainers::update::Learner;
-use crate::{Activation, Architecture, Layer, Samples};
+use super::vector::{Real, Vector, compiled, tile_at, tiles};
+use super::weights::{Weights, net_input};
+use crate::{Architecture, Layer, Samples};
 
 /// Bundles take turns only while all their weights fit in a first-level cache.
-const CACHE_BYTES: usize = 24 << 10;
-const MAX_BUNDLES: usize = 8;
+const CACHE_BYTES: usize = 26 << 10;
+const MAX_BUNDLES: usize = 4;
 
-/// Equations (7) and (8) for one weight, with only the terms that are switched on.
-#[derive(Clone, Copy)]
-struct Rule<V, const MOMENTUM: bool, const DECAY: bool> {
-    momentum: V,
-    /// `−η λ`.
-    shrinkage: V,
+/// Covers the first layer's units with tiles. Storage and arithmetic must agree on these.
+macro_rules! first_layer_tiles {
+    ($units:expr, |$first:ident, $size:ident| $body:expr) => {
+        tiles!(V, $units, [4, 3, 2], |$first, $size| $body)
+    };
 }
 
-impl<V: Vector, const MOMENTUM: bool, const DECAY: bool> Rule<V, MOMENTUM, DECAY> {
-    #[inline(always)]
-    fn of(learner: &Learner<V>) -> Self {
-        Self { momentum: learner.momentum, shrinkage: -(learner.rate * learner.weight_decay) }
-    }
-
-    /// The new weight, for a unit whose `step` is `−η δ`.
-    #[inline(always)]
-    fn apply(self, weight: V, change: &mut V, step: V, input: V) -> V {
-        if !MOMENTUM {
-            return step.mul_add(input, weight);
-        }
-        let mut kept = self.momentum * *change;
-        if DECAY {
-            kept = self.shrinkage.mul_add(weight, kept);
-        }
-        let fresh = step.mul_add(input, kept);
-        *change = fresh;
-        weight + fresh
-    }
-}
-
-/// A layer's values for the current row, bundle by bundle.
+/// A value for each unit of a bundle's networks, layer by layer.
 struct Units<V> {
-    layer: Layer,
+    /// The net input, until the output replaces it.
     outputs: Vec<V>,
     /// `−η δ`. The backward pass is linear in the deltas, so it carries the rate along.
     steps: Vec<V>,
 }
 
-pub(super) struct PerSample<V: Vector, const MOMENTUM: bool, const DECAY: bool> {
+/// [`PerSample::learn`], with its constants chosen.
+type Learn<V> = fn(&PerSample<V>, &mut [Bundle<V>], &mut [Units<V>], Range<usize>);
+
+pub(super) struct PerSample<V: Vector> {
     zero: V,
-    layers: Vec<Units<V>>,
+    layers: Vec<Layer>,
     inputs: Vec<V::Real>,
     targets: Vec<V::Real>,
+    learn: Learn<V>,
     bundles_at_once: usize,
 }
 
-impl<V: Vector, const MOMENTUM: bool, const DECAY: bool> PerSample<V, MOMENTUM, DECAY> {
-    pub(super) fn new(zero: V, architecture: &Architecture, samples: &Samples) -> Self {
+impl<V: Vector> PerSample<V> {
+    /// The network must have a hidden layer.
+    pub(super) fn new<const MOMENTUM: bool, const DECAY: bool>(
+        zero: V,
+        architecture: &Architecture,
+        samples: &Samples,
+    ) -> Self {
+        let is_usual = architecture.hidden.len() == 1 && architecture.outputs == 1;
         let bundle_bytes = architecture.weight_count() * size_of::<V>() * if MOMENTUM { 2 } else { 1 };
         let rounded = |values: &[f64]| values.iter().map(|&value| Real::round_from(value)).collect();
-        let units = |layer| Units { layer, outputs: Vec::new(), steps: Vec::new() };
         Self {
             zero,
-            layers: architecture.layers().map(units).collect(),
+            layers: architecture.layers().collect(),
             inputs: rounded(samples.inputs()),
             targets: rounded(samples.targets()),
+            learn: if const { V::IS_NATIVE && !DECAY } && is_usual {
+                Self::learn::<MOMENTUM, DECAY, true>
+            } else {
+                Self::learn::<MOMENTUM, DECAY, false>
+            },
             bundles_at_once: (CACHE_BYTES / bundle_bytes).clamp(1, MAX_BUNDLES),
         }
     }
 
-    #[inline(always)]
-    fn run_together(&mut self, bundles: &mut [Bundle<V>]) {
-        let zero = self.zero;
-        for units in &mut self.layers {
-            units.outputs.resize(bundles.len() * units.layer.units, zero);
-            units.steps.resize(units.outputs.len(), zero);
-        }
-        let (width, outputs) = (self.layers[0].layer.inputs, self.layers[self.layers.len() - 1].layer.units);
-        let rows = self.targets.len() / outputs;
-        let input = |row: usize| &self.inputs[row * width..][..width];
-        for bundle in bundles.iter().enumerate() {
-            first_net_inputs(zero, &mut self.layers[0], bundle, input(0));
-        }
-        for row in 0..rows {
-            forward(&mut self.layers, bundles);
-            let last = self.layers.len() - 1;
-            output_steps(zero, &mut self.layers[last], bundles, &self.targets[row * outputs..][..outputs]);
-            backward::<V, MOMENTUM, DECAY>(zero, &mut self.layers, bundles);
-            let (done, next) = (input(row), input((row + 1).min(rows - 1)));
-            update_first_layer::<V, MOMENTUM, DECAY>(zero, &mut self.layers[0], bundles, done, next);
-            if (row + 1).is_multiple_of(FLUSH_INTERVAL) || row + 1 == rows {
-                for bundle in &mut *bundles {
-                    bundle.flush();
+    fn rows(&self) -> usize {
+        self.inputs.len() / self.layers[0].inputs
+    }
+
+    /// Starts the first row's forward pass, by learning the last row at a rate of 0.
+    fn prime(&self, bundle: &mut Bundle<V>) -> Units<V> {
+        let count = self.layers.iter().map(|layer| layer.units).sum();
+        let mut units = Units { outputs: vec![self.zero; count], steps: vec![self.zero; count] };
+        let rate = std::mem::replace(&mut bundle.learner.rate, self.zero);
+        self.learn::<false, false, false>(
+            slice::from_mut(bundle),
+            slice::from_mut(&mut units),
+            self.rows() - 1..self.rows(),
+        );
+        (bundle.learner.rate, bundle.recent_squares) = (rate, self.zero);
+        units
+    }
+
+    /// Learns these rows. Before and after, `units` holds the first layer's net inputs for the coming row.
+    /// `USUAL` promises one hidden layer and one output, which lets the compiler drop their loops.
+    fn learn<const MOMENTUM: bool, const DECAY: bool, const USUAL: bool>(
+        &self,
+        bundles: &mut [Bundle<V>],
+        units: &mut [Units<V>],
+        rows: Range<usize>,
+    ) {
+        compiled!(self.zero, {
+            let mut usual = [self.layers[0], self.layers[1]];
+            (usual[1].inputs, usual[1].units) = (usual[0].units, 1);
+            let layers = if USUAL { &usual[..] } else { &self.layers };
+            let (width, output, all_rows) = (layers[0].inputs, layers[layers.len() - 1], self.rows());
+            for row in rows {
+                let targets = &self.targets[row * output.units..][..output.units];
+                for (bundle, units) in zip(&mut *bundles, &mut *units) {
+                    let first = forward(layers, &bundle.learner.weights, &mut units.outputs);
+                    output_steps(
+                        &output,
+                        bundle,
+                        &units.outputs[first..],
+                        &mut units.steps[first..],
+                        targets,
+                    );
+                }
+                let next_row = if row + 1 == all_rows { 0 } else { row + 1 };
+                let inputs =
+                    [&self.inputs[row * width..][..width], &self.inputs[next_row * width..][..width]];
+                for (bundle, units) in zip(&mut *bundles, &mut *units) {
+                    backward(layers, Weights::<V, MOMENTUM, DECAY>::of(&mut bundle.learner), units, inputs);
                 }
             }
-        }
+        })
     }
 }
 
-impl<V: Vector, const MOMENTUM: bool, const DECAY: bool> Epoch<V> for PerSample<V, MOMENTUM, DECAY> {
+impl<V: Vector> Epoch<V> for PerSample<V> {
+    /// Each tile of the first layer has its biases together, and then its weights on each input.
+    fn order(&self) -> Option<Vec<usize>> {
+        let (layer, mut order) = (self.layers[0], Vec::new());
+        first_layer_tiles!(layer.units, |first, SIZE| {
+            for input in [layer.inputs].into_iter().chain(0..layer.inputs) {
+                order.extend((first..first + SIZE).map(|unit| layer.weight(unit, input)));
+            }
+        });
+        order.extend(self.layers[1..].iter().flat_map(Layer::weights));
+        Some(order)
+    }
+
     fn run(&mut self, bundles: &mut [Bundle<V>]) {
-        let turns = bundles.len().div_ceil(self.bundles_at_once);
+        let (turns, rows) = (bundles.len().div_ceil(self.bundles_at_once), self.rows());
         for bundles in bundles.chunks_mut(bundles.len().div_ceil(turns)) {
-            compiled!(self.zero, self.run_together(bundles));
-        }
-    }
-}
-
-/// Equation (1) in the first layer for an epoch's first row, which has no update to share its pass with.
-#[inline(always)]
-fn first_net_inputs<V: Vector>(
-    zero: V,
-    first: &mut Units<V>,
-    (index, bundle): (usize, &Bundle<V>),
-    input: &[V::Real],
-) {
-    let nets = &mut first.outputs[index * first.layer.units..][..first.layer.units];
-    for (net, unit) in zip(nets, bundle.learner.weights.chunks_exact(input.len() + 1)) {
-        *net = unit[input.len()];
-        for (weight, &input) in zip(unit, input) {
-            *net = weight.mul_add(zero.splat(input), *net);
-        }
-    }
-}
-
-/// From the first layer's net inputs to every layer's outputs.
-#[inline(always)]
-fn forward<V: Vector>(layers: &mut [Units<V>], bundles: &[Bundle<V>]) {
-    let mut inputs: &[V] = &[];
-    for Units { layer, outputs, .. } in layers {
-        let (width, units) = (layer.inputs, layer.units);
-        if !inputs.is_empty() {
-            for (index, bundle) in bundles.iter().enumerate() {
-                let (inputs, weights) =
-                    (&inputs[index * width..][..width], &bundle.learner.weights[layer.weights()]);
-                for (unit, net) in outputs[index * units..][..units].iter_mut().enumerate() {
-                    *net = net_input(&weights[unit * (width + 1)..][..width + 1], inputs);
-                }
+            let mut units: Vec<Units<V>> = bundles.iter_mut().map(|bundle| self.prime(bundle)).collect();
+            for first in (0..rows).step_by(FLUSH_INTERVAL) {
+                (self.learn)(self, bundles, &mut units, first..rows.min(first + FLUSH_INTERVAL));
+                bundles.iter_mut().for_each(Bundle::flush);
             }
         }
+    }
+}
+
+/// Equations (1) and (2), from the first layer's net inputs to the last layer's, whose place it returns.
+#[inline(always)]
+fn forward<V: Vector>(layers: &[Layer], weights: &[V], values: &mut [V]) -> usize {
+    let mut first = 0;
+    for [layer, next] in layers.array_windows() {
+        let (outputs, nets) = values[first..].split_at_mut(layer.units);
         activate(layer.activation, outputs);
-        inputs = outputs;
-    }
-}
-
-/// Equation (1) for one unit, in four interleaved sums so that the additions overlap.
-#[inline(always)]
-fn net_input<V: Vector>(unit: &[V], inputs: &[V]) -> V {
-    let (weights, bias) = (&unit[..inputs.len()], unit[inputs.len()]);
-    let ((weights, odd_weights), (inputs, odd_inputs)) = (weights.as_chunks::<4>(), inputs.as_chunks::<4>());
-    let zero = bias.constant(0.0);
-    let mut sums = [bias, zero, zero, zero];
-    for (weights, inputs) in zip(weights, inputs) {
-        sums = unrolled!(zero; 4, |index| weights[index].mul_add(inputs[index], sums[index]));
-    }
-    for (weight, &input) in zip(odd_weights, odd_inputs) {
-        sums[0] = weight.mul_add(input, sums[0]);
-    }
-    (sums[0] + sums[1]) + (sums[2] + sums[3])
-}
-
-/// Equations (3) and (4).
-#[inline(always)]
-fn output_steps<V: Vector>(zero: V, last: &mut Units<V>, bundles: &mut [Bundle<V>], targets: &[V::Real]) {
-    let (outputs, steps) = (&last.outputs[..], &mut last.steps[..]);
-    for (index, bundle) in bundles.iter_mut().enumerate() {
-        for (unit, &target) in zip(index * targets.len().., targets) {
-            let miss = zero.splat(target) - outputs[unit];
-            bundle.recent_squares = miss.mul_add(miss, bundle.recent_squares);
-            [steps[unit]] =
-                times_slope(last.layer.activation, [bundle.learner.rate * miss], &[outputs[unit]]);
+        for unit in 0..next.units {
+            nets[unit] = net_input(&weights[next.weight(unit, 0)..], outputs);
         }
+        first += layer.units;
+    }
+    first
+}
+
+/// Equations (2), (3) and (4) in the output layer.
+#[inline(always)]
+fn output_steps<V: Vector>(
+    layer: &Layer,
+    bundle: &mut Bundle<V>,
+    nets: &[V],
+    steps: &mut [V],
+    targets: &[V::Real],
+) {
+    for (unit, &target) in targets.iter().enumerate() {
+        let output = activated(layer.activation, nets[unit]);
+        let miss = output.splat(target) - output;
+        bundle.recent_squares = miss.mul_add(miss, bundle.recent_squares);
+        [steps[unit]] = times_slope(layer.activation, [bundle.learner.rate * miss], &[output]);
     }
 }
 
-/// Equation (5) from the last layer to the first, updating each weight on the way once it has been used.
+/// Equations (5) to (8) from the last layer to the first, which also takes in the next row's inputs.
 #[inline(always)]
 fn backward<V: Vector, const MOMENTUM: bool, const DECAY: bool>(
-    zero: V,
-    layers: &mut [Units<V>],
-    bundles: &mut [Bundle<V>],
+    layers: &[Layer],
+    mut weights: Weights<V, MOMENTUM, DECAY>,
+    units: &mut Units<V>,
+    inputs: [&[V::Real]; 2],
 ) {
-    for index in (1..layers.len()).rev() {
-        let [before, after] = &mut layers[index - 1..=index] else { unreachable!("a range of two") };
-        let (width, units, activation) = (after.layer.inputs, after.layer.units, before.layer.activation);
-        for (index, Bundle { learner, .. }) in bundles.iter_mut().enumerate() {
-            let rule = Rule::<V, MOMENTUM, DECAY>::of(learner);
-            let weights = &mut learner.weights[after.layer.weights()];
-            let changes = &mut learner.velocities[after.layer.weights()];
-            let next_steps = &after.steps[index * units..][..units];
-            let inputs = &before.outputs[index * width..][..width];
-            let steps = &mut before.steps[index * width..][..width];
-            tiles!(V, width, [4], |first, INPUTS| {
-                let tile = first..first + INPUTS;
-                let inputs = &inputs[tile.clone()];
-                let inputs = unrolled!(zero; INPUTS, |input| inputs[input]);
-                let blame = blame_and_update(
-                    rule,
-                    weights,
-                    changes,
-                    first,
-                    width + 1,
-                    next_steps,
-                    inputs,
-                    activation,
-                );
-                steps[tile].copy_from_slice(&blame);
+    let mut end: usize = layers[..layers.len() - 1].iter().map(|layer| layer.units).sum();
+    for index in (0..layers.len() - 1).rev() {
+        let (layer, next) = (&layers[index], &layers[index + 1]);
+        let own = end - layer.units..end;
+        let (steps, next_steps) = units.steps.split_at_mut(end);
+        let (outputs, next_steps) = (&mut units.outputs[own.clone()], &next_steps[..next.units]);
+        let (mut incoming, mut outgoing) = weights.split(next.weight(0, 0));
+        outgoing.update_biases(layer.units, next_steps);
+        if index == 0 {
+            first_layer_tiles!(layer.units, |first, SIZE| {
+                let tile = tile_at::<V, SIZE>(outputs, first);
+                let blame = outgoing.send_back(layer.units, first, *tile, next_steps);
+                let steps = times_slope(layer.activation, blame, tile);
+                *tile = incoming.update_and_sum(first, steps, inputs);
             });
-            for (unit, &step) in next_steps.iter().enumerate() {
-                let bias = unit * (width + 1) + width;
-                weights[bias] = rule.apply(weights[bias], &mut changes[bias], step, zero.constant(1.0));
-            }
+        } else {
+            tiles!(V, layer.units, [4], |first, SIZE| {
+                let tile = tile_at::<V, SIZE>(outputs, first);
+                let blame = outgoing.send_back(layer.units, first, *tile, next_steps);
+                *tile_at(steps, own.start + first) = times_slope(layer.activation, blame, tile);
+            });
         }
-    }
-}
-
-#[inline(always)]
-#[allow(clippy::too_many_arguments)]
-fn blame_and_update<V: Vector, const MOMENTUM: bool, const DECAY: bool, const INPUTS: usize>(
-    rule: Rule<V, MOMENTUM, DECAY>,
-    weights: &mut [V],
-    changes: &mut [V],
-    first: usize,
-    stride: usize,
-    steps: &[V],
-    inputs: [V; INPUTS],
-    activation: Activation,
-) -> [V; INPUTS] {
-    let mut blame = [inputs[0].constant(0.0); INPUTS];
-    for (unit, &step) in steps.iter().enumerate() {
-        let span = unit * stride + first..unit * stride + first + INPUTS;
-        let (weights, changes) = (&mut weights[span.clone()], &mut changes[span]);
-        for input in 0..INPUTS {
-            let weight = weights[input];
-            blame[input] = step.mul_add(weight, blame[input]);
-            weights[input] = rule.apply(weight, &mut changes[input], step, inputs[input]);
-        }
-    }
-    times_slope(activation, blame, &inputs)
-}
-
-/// Updates the first layer for the row that is `done`, and with the new weights forms the `next` row's net inputs.
-#[inline(always)]
-fn update_first_layer<V: Vector, const MOMENTUM: bool, const DECAY: bool>(
-    zero: V,
-    first: &mut Units<V>,
-    bundles: &mut [Bundle<V>],
-    done: &[V::Real],
-    next: &[V::Real],
-) {
-    let (width, units) = (done.len(), first.layer.units);
-    let next = &next[..width];
-    for (index, Bundle { learner, .. }) in bundles.iter_mut().enumerate() {
-        let rule = Rule::<V, MOMENTUM, DECAY>::of(learner);
-        let (steps, nets) =
-            (&first.steps[index * units..][..units], &mut first.outputs[index * units..][..units]);
-        let (mut weights_left, mut changes_left) = (&mut learner.weights[..], &mut learner.velocities[..]);
-        tiles!(V, units, [4, 3, 2], |first, UNITS| {
-            let (mut weights, mut changes): ([&mut [V]; UNITS], [&mut [V]; UNITS]) = Default::default();
-            for unit in 0..UNITS {
-                (weights[unit], weights_left) = weights_left.split_at_mut(width + 1);
-                (changes[unit], changes_left) = changes_left.split_at_mut(width + 1);
-            }
-            let steps = unrolled!(zero; UNITS, |unit| steps[first + unit]);
-            let mut sums = [zero; UNITS];
-            for unit in 0..UNITS {
-                sums[unit] = rule.apply(
-                    weights[unit][width],
-                    &mut changes[unit][width],
-                    steps[unit],
-                    zero.constant(1.0),
-                );
-                weights[unit][width] = sums[unit];
-            }
-            for input in 0..width {
-                let (done, next) = (zero.splat(done[input]), zero.splat(next[input]));
-                for unit in 0..UNITS {
-                    let weight =
-                        rule.apply(weights[unit][input], &mut changes[unit][input], steps[unit], done);
-                    weights[unit][input] = weight;
-                    sums[unit] = weight.mul_add(next, sums[unit]);
-                }
-            }
-            nets[first..first + UNITS].copy_from_slice(&sums);
-        });
+        (weights, end) = (incoming, own.start);
     }
 }

@@ -1,0 +1,148 @@
+//! Per-sample arithmetic on a tile: a few neighbouring units of one layer, held in registers.
+//!
+//! Some products here are not fused with their sums on purpose. On AMD's Zen cores a fused multiply-add
+//! competes with a store for register ports, while a separate multiplication and addition do not.
+
+use std::iter::zip;
+
+use super::vector::{Vector, tile_at, unrolled};
+use crate::trainers::update::Learner;
+
+/// Weights that follow equations (7) and (8), with only the terms that are switched on.
+pub(super) struct Weights<'a, V, const MOMENTUM: bool, const DECAY: bool> {
+    values: &'a mut [V],
+    /// Each one's last `ΔW`; empty without momentum.
+    changes: &'a mut [V],
+    momentum: V,
+    /// `−η λ`.
+    shrinkage: V,
+}
+
+impl<'a, V: Vector, const MOMENTUM: bool, const DECAY: bool> Weights<'a, V, MOMENTUM, DECAY> {
+    #[inline(always)]
+    pub(super) fn of(learner: &'a mut Learner<V>) -> Self {
+        let Learner { weights, velocities, momentum, rate, weight_decay, .. } = learner;
+        let changes = &mut velocities[..if MOMENTUM { weights.len() } else { 0 }];
+        Self { values: weights, changes, momentum: *momentum, shrinkage: -(*rate * *weight_decay) }
+    }
+
+    #[inline(always)]
+    pub(super) fn split(self, index: usize) -> (Self, Self) {
+        let values = self.values.split_at_mut(index);
+        let changes = self.changes.split_at_mut(if MOMENTUM { index } else { 0 });
+        (
+            Self { values: values.0, changes: changes.0, ..self },
+            Self { values: values.1, changes: changes.1, ..self },
+        )
+    }
+
+    /// Updates and returns the weights from `first` on, each between one of `inputs` and one of `steps`.
+    #[inline(always)]
+    fn update<const SIZE: usize>(&mut self, first: usize, steps: [V; SIZE], inputs: [V; SIZE]) -> [V; SIZE] {
+        let values = tile_at(self.values, first);
+        let changes = if MOMENTUM { Some(tile_at(self.changes, first)) } else { None };
+        update::<V, DECAY, SIZE>(values, changes, [self.momentum, self.shrinkage], steps, inputs)
+    }
+
+    /// Updates the biases of a layer on `width` inputs, which starts at the first of these weights.
+    #[inline(always)]
+    pub(super) fn update_biases(&mut self, width: usize, steps: &[V]) {
+        for (unit, &step) in steps.iter().enumerate() {
+            self.update(unit * (width + 1) + width, [step], [step.constant(1.0)]);
+        }
+    }
+
+    /// The sum in equation (5) for the inputs from `first` on of such a layer. Each weight is updated once
+    /// it has been used.
+    #[inline(always)]
+    pub(super) fn send_back<const SIZE: usize>(
+        &mut self,
+        width: usize,
+        first: usize,
+        inputs: [V; SIZE],
+        steps: &[V],
+    ) -> [V; SIZE] {
+        // Adding to -0 changes nothing, so the compiler drops the first addition.
+        let mut blame = [inputs[0].constant(-0.0); SIZE];
+        for (unit, &step) in steps.iter().enumerate() {
+            let first = unit * (width + 1) + first;
+            let weights = tile_at::<V, SIZE>(self.values, first);
+            blame = unrolled!(step; SIZE, |input| step * weights[input] + blame[input]);
+            self.update(first, [step; SIZE], inputs);
+        }
+        blame
+    }
+
+    /// For the first layer's tile from unit `first` on: updates it for the inputs that are `done`, and with
+    /// the new weights forms equation (1) for the `next` ones.
+    #[inline(always)]
+    pub(super) fn update_and_sum<const SIZE: usize>(
+        &mut self,
+        first: usize,
+        steps: [V; SIZE],
+        [done, next]: [&[V::Real]; 2],
+    ) -> [V; SIZE] {
+        let (one, width, rule) = (steps[0].constant(1.0), done.len(), [self.momentum, self.shrinkage]);
+        let biases = first * (width + 1);
+        let mut sums = self.update(biases, steps, [one; SIZE]);
+        let values = &mut self.values[biases + SIZE..].as_chunks_mut().0[..width];
+        let changes =
+            if MOMENTUM { &mut self.changes[biases + SIZE..].as_chunks_mut().0[..width] } else { &mut [] };
+        for row in 0..width {
+            let changes = if MOMENTUM { Some(&mut changes[row]) } else { None };
+            let weights = update::<V, DECAY, SIZE>(
+                &mut values[row],
+                changes,
+                rule,
+                steps,
+                [one.splat(done[row]); SIZE],
+            );
+            let input = one.splat(next[row]);
+            sums = unrolled!(one; SIZE, |unit| {
+                if MOMENTUM { weights[unit] * input + sums[unit] } else { weights[unit].mul_add(input, sums[unit]) }
+            });
+        }
+        sums
+    }
+}
+
+#[inline(always)]
+fn update<V: Vector, const DECAY: bool, const SIZE: usize>(
+    values: &mut [V; SIZE],
+    mut changes: Option<&mut [V; SIZE]>,
+    [momentum, shrinkage]: [V; 2],
+    steps: [V; SIZE],
+    inputs: [V; SIZE],
+) -> [V; SIZE] {
+    unrolled!(momentum; SIZE, |index| {
+        let (value, mut change) = (values[index], steps[index] * inputs[index]);
+        if DECAY {
+            change = shrinkage * value + change;
+        }
+        if let Some(changes) = &mut changes {
+            change = momentum * changes[index] + change;
+            changes[index] = change;
+        }
+        values[index] = value + change;
+        value + change
+    })
+}
+
+/// Equation (1) for the unit whose weights come first, in four interleaved sums so that the additions overlap.
+#[inline(always)]
+pub(super) fn net_input<V: Vector>(weights: &[V], inputs: &[V]) -> V {
+    let bias = weights[inputs.len()];
+    let ((weights, odd_weights), (inputs, odd_inputs)) =
+        (weights[..inputs.len()].as_chunks::<4>(), inputs.as_chunks::<4>());
+    let mut sums = [bias.constant(0.0); 4];
+    sums[0] = bias;
+    for (weights, inputs) in zip(weights, inputs) {
+        sums = unrolled!(bias; 4, |index| weights[index].mul_add(inputs[index], sums[index]));
+    }
+    for index in 0..3 {
+        if index < odd_inputs.len() {
+            sums[index] = odd_weights[index].mul_add(odd_inputs[index], sums[index]);
+        }
+    }
+    (sums[0] + sums[1]) + (sums[2] + sums[3])
+}
