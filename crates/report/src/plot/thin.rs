@@ -31,6 +31,9 @@ pub(crate) fn line(points: &[Point]) -> Vec<Vec<Point>> {
             None => runs.push(std::mem::take(&mut run)),
         }
     }
+    // The last value is often what a reader looks for, so it stays even if it is no extreme.
+    let end = points.last().filter(|&end| end.0.is_finite() && end.1.is_finite() && run.last() != Some(end));
+    run.extend(end);
     runs.push(run);
     runs.iter().filter(|run| !run.is_empty()).map(|run| straightened(run)).collect()
 }
@@ -102,13 +105,14 @@ mod tests {
     }
 
     #[test]
-    fn a_long_line_keeps_a_spike_of_one_point() {
+    fn a_long_line_keeps_a_spike_of_one_point_and_its_end() {
         let mut points = noise();
         (points[41_234].1, points[41_235].1) = (-50.0, 900.0);
         let runs = line(&points);
         assert_eq!(runs.len(), 1);
         assert!(runs[0].len() <= 540, "{} points", runs[0].len());
         assert!(runs[0].contains(&points[41_234]) && runs[0].contains(&points[41_235]));
+        assert_eq!(runs[0].last(), points.last());
     }
 
     #[test]

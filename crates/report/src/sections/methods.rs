@@ -73,7 +73,7 @@ fn model(study: &Study) -> Vec<String> {
             )
         }),
         in_use(study, "extra")
-            .map(|extra| say!(language, "Further inputs were {extra}.", "附加输入为 {extra}。")),
+            .map(|extra| say!(language, "Further inputs were {extra}.", "附加输入为{extra}。")),
         phrase(study, "scale").map(|scale| {
             say!(
                 language,
@@ -107,7 +107,7 @@ fn training(study: &Study) -> Vec<String> {
     let language = study.language;
     let parameters = ["learning_rate", "momentum", "weight_decay", "batch"].into_iter().filter_map(|key| {
         let (name, values) = (names::key(key, language).to_lowercase(), in_use(study, key)?);
-        Some(say!(language, "{name} {values}", "{name}为 {values}"))
+        Some(say!(language, "{name} {values}", "{name}为{values}"))
     });
     let parameters = parameters.collect::<Vec<_>>().join(language.pick("; ", "，"));
     let sentences = [
