@@ -91,7 +91,7 @@ cat >"my study.toml" <<'END'
 data.source = "builtin:csi300"
 split.folds = 6
 features.lags = [5, 10]
-training = { learning_rate = [0.001, 0.003], epochs = 300, patience = 0 }
+training = { learning_rate = [0.001, 0.003], epochs = 800, patience = 0 }
 END
 run=("$bpcast" run "my study.toml" --set 'network.hidden=[4, 8, 12]' --set "title=沪深 300's \$HOME *")
 

@@ -122,3 +122,39 @@ fn a_journal_of_other_settings_or_data_is_neither_used_nor_lost() {
     sandbox.write("prices.csv", &price_file(&walk(300, 1)));
     assert_eq!(units_left(&sandbox, "out", &[]), 0);
 }
+
+#[test]
+fn a_shard_carries_on_from_its_own_work_and_from_that_of_another_number_of_shards() {
+    let sandbox = Sandbox::with_small();
+    let trained =
+        |part| sandbox.succeeds(&shard("out", &FOLDS, part)).stderr.matches("trained a unit").count();
+    let first = trained("1/2");
+    assert!(first > 0 && trained("1/2") == 0);
+    assert_eq!(
+        first + trained("1/3") + trained("2/3") + trained("3/3"),
+        units_left(&sandbox, "whole", &FOLDS)
+    );
+}
+
+#[test]
+fn a_dry_run_counts_the_networks_of_each_shard_and_writes_nothing() {
+    let sandbox = Sandbox::with_small();
+    let dry_run = |arguments| sandbox.succeeds(&[arguments, vec!["--dry-run"]].concat()).stdout;
+    let networks = |estimate: String| estimate.split_whitespace().nth(1).unwrap().parse::<usize>().unwrap();
+    let whole = dry_run(small("out", &FOLDS));
+    assert!(whole.contains("at most") && !whole.contains("NaN"), "{whole}");
+    assert!(!dry_run(small("out", &["training.patience=0"])).contains("at most"));
+    assert_eq!(networks(whole), 4 * 3 * 4);
+    assert_eq!(
+        ["1/2", "2/2"].map(|part| networks(dry_run(shard("out", &FOLDS, part)))).iter().sum::<usize>(),
+        48
+    );
+    assert_eq!(networks(dry_run(shard("out", &FOLDS, "99/99"))), 0);
+    assert!(!sandbox.path("out").exists());
+}
+
+#[test]
+fn repeats_and_folds_count_toward_the_limit_on_a_grid() {
+    let settings = ["training.repeats=10000", "split.folds=10000"];
+    Sandbox::with_small().fails(&small("out", &settings), 2, &["too large", "100000000 networks"]);
+}

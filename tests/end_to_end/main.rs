@@ -3,6 +3,7 @@
 mod bad_input;
 mod folder;
 mod harness;
+mod interruption;
 mod look_ahead;
 mod main_job;
 mod method;

@@ -26,6 +26,8 @@ pub(crate) struct Survey<'a> {
     pub(crate) networks: u64,
     /// This process's share of the relative cost.
     pub(crate) work: f64,
+    /// What comes on top of that, unless this is a shard.
+    pub(crate) retraining_work: f64,
     remarks: Vec<String>,
 }
 
@@ -43,6 +45,7 @@ impl<'a> Survey<'a> {
             rejected: Vec::new(),
             networks: 0,
             work: 0.0,
+            retraining_work: 0.0,
             remarks: Vec::new(),
         };
         let mut dealer = Dealer::new(shard);
@@ -52,6 +55,7 @@ impl<'a> Survey<'a> {
                     survey.usable.push((number, series));
                     survey.networks += plan.networks();
                     survey.work += dealer.deal(&plan).into_iter().map(|unit| plan.work(unit)).sum::<f64>();
+                    survey.retraining_work += if shard.is_none() { plan.retraining_work() } else { 0.0 };
                     survey.add_remarks(&plan);
                 }
                 Err(error) => survey.rejected.push((series.symbol.clone(), error)),

@@ -3,12 +3,14 @@
 mod check;
 mod grid;
 mod linear;
+mod rehearsal;
 mod retrain;
 mod test_period;
 
 use serde::{Deserialize, Serialize};
 use skill::{Assessment, Forecasts, Intervals};
 
+pub(crate) use self::rehearsal::seconds_to_test;
 use self::{grid::GridErrors, test_period::TestPeriod};
 use crate::{
     error::Result,
@@ -17,7 +19,7 @@ use crate::{
     plan::Plan,
     select::{Selection, Standing},
     store::SymbolJournal,
-    sweep::{Leaders, Outcome},
+    sweep::{Leaders, Outcome, Watch},
 };
 
 /// How a symbol's sweep ended.
@@ -57,7 +59,12 @@ pub(crate) struct Choice {
 }
 
 /// Concludes a symbol whose units are all in the journal.
-pub(crate) fn conclude(plan: &Plan, journal: &SymbolJournal, leaders: &Leaders) -> Result<Ending> {
+pub(crate) fn conclude(
+    plan: &Plan,
+    journal: &SymbolJournal,
+    leaders: &Leaders,
+    watch: &Watch,
+) -> Result<Ending> {
     let (mut selections, mut errors, mut notes, mut diverged) =
         (Vec::new(), GridErrors::default(), Vec::new(), 0);
     for fold in 0..plan.folds.len() {
@@ -77,7 +84,7 @@ pub(crate) fn conclude(plan: &Plan, journal: &SymbolJournal, leaders: &Leaders) 
     notes.extend(plan.range_note(selections.iter().flat_map(Selection::configs)));
     let best = selections[selections.len() - 1].overall[0].config;
     let (test, (p_value_grid, gap_to_burn)) = rayon::join(
-        || TestPeriod::new(plan, &selections, leaders),
+        || TestPeriod::new(plan, &selections, leaders, watch),
         || (errors.p_value(plan), check::gap_to_burn(plan, best)),
     );
 
@@ -87,7 +94,7 @@ pub(crate) fn conclude(plan: &Plan, journal: &SymbolJournal, leaders: &Leaders) 
     let intervals = skill::intervals(series, &test.calibration(), &overall.forecasts);
     notes.extend(skill::diagnose(series, &overall.forecasts).into_iter().map(Note::symptom));
     let groups = test.groups(&mut notes);
-    let members = test.final_members(&mut notes);
+    let members = test.final_members(watch, &mut notes);
     let model =
         Model { symbol: plan.series.symbol.clone(), members, calibration: intervals.calibration.clone() };
     notes.extend(test.walked_instead(&model));

@@ -11,7 +11,7 @@ use crate::{
     note::Note,
     plan::Plan,
     select::{Selection, Standing},
-    sweep::Leaders,
+    sweep::{Leaders, Watch},
 };
 
 /// The forecasts of every chosen configuration in every fold.
@@ -24,13 +24,13 @@ pub(super) struct TestPeriod<'a> {
 }
 
 impl<'a> TestPeriod<'a> {
-    pub(super) fn new(plan: &'a Plan, selections: &'a [Selection], leaders: &Leaders) -> Self {
+    pub(super) fn new(plan: &'a Plan, selections: &'a [Selection], leaders: &Leaders, watch: &Watch) -> Self {
         let of_fold = |(fold, selection): (usize, &Selection)| {
             let winners = || {
                 selection
                     .configs()
                     .into_par_iter()
-                    .map(|config| Winner::new(plan, fold, config, leaders))
+                    .map(|config| Winner::new(plan, fold, config, leaders, watch))
                     .collect()
             };
             rayon::join(winners, || linear::forecast(plan, &plan.folds[fold]))
@@ -101,9 +101,10 @@ impl<'a> TestPeriod<'a> {
     }
 
     /// The last fold's choice, retrained on all rows.
-    pub(super) fn final_members(&self, notes: &mut Vec<Note>) -> Vec<Member> {
+    pub(super) fn final_members(&self, watch: &Watch, notes: &mut Vec<Note>) -> Vec<Member> {
         let winners: Vec<&Winner> = self.overall_winners(self.selections.len() - 1).collect();
-        let retrained: Vec<_> = winners.par_iter().map(|winner| winner.on_all_rows(self.plan)).collect();
+        let retrained: Vec<_> =
+            winners.par_iter().map(|winner| winner.on_all_rows(self.plan, watch)).collect();
         let failed_now =
             winners.iter().zip(&retrained).filter(|(_, member)| member.is_none()).map(|(winner, _)| *winner);
         let failed_before = self.winners.iter().flatten().filter(|winner| winner.retraining_failed);

@@ -28,6 +28,8 @@ use crate::error::{Error, Place, Result};
 
 const MOST_REPEATS: usize = 10_000;
 const MOST_FOLDS: usize = 10_000;
+/// Configurations times repeats times folds.
+const MOST_NETWORKS_PER_SYMBOL: u64 = 100_000_000;
 /// A configuration's repeats are in memory together.
 const MOST_WEIGHTS_OVER_REPEATS: usize = 100_000_000;
 
@@ -166,6 +168,15 @@ impl Experiment {
                 "without validation rows there is nothing to choose a configuration by, or to stop early on",
                 "keep some validation rows, or give one configuration with training.patience = 0",
             ));
+        }
+        let (repeats, folds) = (self.repeats, self.split.folds);
+        if configs.len() as u64 * repeats as u64 * folds as u64 > MOST_NETWORKS_PER_SYMBOL {
+            let cause = format!(
+                "the grid is too large: {} configurations, {repeats} repeats and {folds} fold(s) pass the limit of {MOST_NETWORKS_PER_SYMBOL} networks for each symbol",
+                configs.len()
+            );
+            let key = if folds > repeats { "split.folds" } else { "training.repeats" };
+            return Err(self.place(key).error(cause, "use fewer repeats, folds or values"));
         }
         let weights =
             configs.iter().map(|config| config.architecture(&recipes[config.recipe]).weight_count()).max();

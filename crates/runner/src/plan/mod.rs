@@ -21,6 +21,8 @@ const FULL_BUNDLE: usize = 64;
 const SMALLEST_BUNDLE: usize = 16;
 /// A bundle is made smaller until it is at most this share of a symbol's work, so that threads end together.
 const LARGEST_SHARE: f64 = 1.0 / 12.0;
+/// A full bundle of networks of this much work takes a few seconds.
+const SLOW_NETWORK: f64 = 4e8;
 /// Scoring a network costs about as much as this many epochs.
 const SCORING_EPOCHS: usize = 2;
 
@@ -138,15 +140,34 @@ impl<'a> Plan<'a> {
         self.work_per_epoch(config, fold) * epochs as f64 * self.experiment.repeats as f64
     }
 
+    /// The same for a unit, whose configurations differ in cost by their epochs alone.
     pub(crate) fn work(&self, unit: Unit) -> f64 {
-        self.bundles[unit.bundle].iter().map(|&config| self.work_of_config(config, unit.fold)).sum()
+        let configs = &self.bundles[unit.bundle];
+        let epochs =
+            configs.iter().map(|&config| (self.config(config).training.epochs + SCORING_EPOCHS) as f64);
+        self.work_per_epoch(configs[0], unit.fold) * epochs.sum::<f64>() * self.experiment.repeats as f64
     }
 
-    /// How many threads can share a unit.
-    pub(crate) fn tasks(&self, unit: Unit) -> usize {
-        let configs = &self.bundles[unit.bundle];
-        (configs.len() * self.experiment.repeats)
-            .div_ceil(networks_per_task(&self.config(configs[0]).training))
+    /// How many times the last fold's training rows are learned again by the chosen configurations.
+    pub(crate) fn retrainings(&self) -> f64 {
+        let Experiment { groups, top, split, retrain, .. } = self.experiment;
+        let winners = |choices: usize| (choices * top).min(self.configurations()) as f64;
+        let validated = self.folds.iter().filter(|fold| !fold.validation.range().is_empty());
+        let before_tests: usize = validated.map(|fold| fold.before_test().range().len()).sum();
+        let rows = winners(groups.labels.len().max(1)) * before_tests as f64
+            + winners(1) * split.all_rows(self.series).range().len() as f64;
+        if *retrain { rows / self.folds[self.folds.len() - 1].training.range().len() as f64 } else { 0.0 }
+    }
+
+    /// The relative cost of that, if the winners cost as much as the mean configuration.
+    pub(crate) fn retraining_work(&self) -> f64 {
+        let last_fold: f64 = self.units_of(self.folds.len() - 1).map(|unit| self.work(unit)).sum();
+        self.retrainings() * last_fold / self.configurations() as f64
+    }
+
+    /// How many threads can share this many networks like `config`.
+    pub(crate) fn tasks_of(&self, config: usize, networks: usize, fold: usize) -> usize {
+        networks.div_ceil(networks_per_task(&self.config(config).training, self.work_per_epoch(config, fold)))
     }
 
     /// Bundles depend on the experiment and the series alone, so every run and shard finds the same ones.
@@ -179,7 +200,16 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// Only networks that share SIMD lanes need to stay on one thread.
-pub(crate) fn networks_per_task(training: &Training) -> usize {
-    if training.batch == Batch::Full { 1 } else { FULL_BUNDLE }
+/// Only networks that share SIMD lanes need to stay on one thread. Slow ones go in fewer at a time,
+/// since an interruption loses the tasks that are under way.
+pub(crate) fn networks_per_task(training: &Training, work_per_epoch: f64) -> usize {
+    let likely_epochs = match training.patience {
+        0 => training.epochs,
+        patience => training.epochs.min(patience.saturating_mul(10)),
+    };
+    match training.batch {
+        Batch::Full => 1,
+        _ if work_per_epoch * likely_epochs as f64 > SLOW_NETWORK => SMALLEST_BUNDLE,
+        _ => FULL_BUNDLE,
+    }
 }

@@ -1,29 +1,20 @@
 //! Finished work, kept on disk until the results are in place.
 //!
-//! `.journal/<fingerprint>/<symbol's number>/` holds one log for each process that worked on the
-//! symbol, so no two processes write one file, and nothing is ever appended after a torn record.
-//! A record is its length, its checksum, and then its key and value in postcard's encoding.
+//! `.journal/<fingerprint>/<symbol's number>/` holds a symbol's units and its ending. Its subfolders
+//! hold the finished networks of slow work that is still under way.
 
-use std::{
-    collections::BTreeMap,
-    fs::{self, File},
-    io::{self, BufReader, Read, Seek, SeekFrom, Write},
-    path::{Path, PathBuf},
-    sync::{Arc, Mutex, MutexGuard},
-};
+use std::{fs, path::PathBuf};
 
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Folder, PROGRAM_VERSION, json, manifest::Hashes};
+use super::{Folder, PROGRAM_VERSION, json, manifest::Hashes, records::Records};
 use crate::{
     conclude::Ending,
     error::{AtPath, Result},
     plan::{Plan, Unit},
-    sweep::Outcome,
+    sweep::{Outcome, Shard},
 };
-
-const HEADER: u64 = 16;
 
 /// The journal of one experiment on one set of data.
 pub(crate) struct Journal(PathBuf);
@@ -37,15 +28,17 @@ impl Journal {
 
     /// Reads what all processes have finished of the symbol at this position.
     pub(crate) fn symbol(&self, number: usize) -> Result<SymbolJournal> {
+        self.share_of_symbol(number, Shard::WHOLE)
+    }
+
+    /// The same, but for the other shards' logs. They hold none of this one's units, and if each
+    /// shard read them, the reading would grow with the number of shards.
+    pub(crate) fn share_of_symbol(&self, number: usize, shard: Shard) -> Result<SymbolJournal> {
         let folder = self.0.join(number.to_string());
-        let mut index = BTreeMap::new();
-        if folder.exists() {
-            for log in fs::read_dir(&folder).reading(&folder)? {
-                let log = log.reading(&folder)?.path();
-                scan(log.as_path().into(), &mut index).reading(&log)?;
-            }
-        }
-        Ok(SymbolJournal { folder, state: Mutex::new(State { index, log: None }) })
+        let siblings = format!("{}-", shard.count);
+        let own = format!("{siblings}{}-", shard.number);
+        let wanted = |log: &str| log.starts_with(&own) || !log.starts_with(&siblings);
+        Records::open(folder.clone(), own.clone(), wanted).map(SymbolJournal).reading(&folder)
     }
 
     pub(crate) fn remove(self) -> Result<()> {
@@ -56,130 +49,60 @@ impl Journal {
     }
 }
 
+/// A piece of the work on one symbol.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-enum Key {
+pub(crate) enum Step {
     Unit(Unit),
+    /// Choosing, retraining and testing, once every unit is done.
     Ending,
 }
 
-/// Where a record's key and value are.
-#[derive(Clone)]
-struct Span {
-    log: Arc<Path>,
-    start: u64,
-    length: u64,
-}
-
-struct State {
-    index: BTreeMap<Key, Span>,
-    /// This process's log, once it has something to write.
-    log: Option<(File, Arc<Path>)>,
+/// Names some networks of a step that one thread trains together.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Task {
+    pub(crate) config: usize,
+    pub(crate) rows: (usize, usize),
+    pub(crate) number: usize,
+    /// As against retraining.
+    pub(crate) is_trial: bool,
 }
 
 /// The finished work on one symbol.
-pub(crate) struct SymbolJournal {
-    folder: PathBuf,
-    state: Mutex<State>,
-}
+pub(crate) struct SymbolJournal(Records<Step>);
 
 impl SymbolJournal {
-    pub(crate) fn has(&self, unit: Unit) -> bool {
-        self.state().index.contains_key(&Key::Unit(unit))
-    }
-
-    pub(crate) fn has_ending(&self) -> bool {
-        self.state().index.contains_key(&Key::Ending)
+    pub(crate) fn has(&self, step: Step) -> bool {
+        self.0.has(&step)
     }
 
     pub(crate) fn write_unit(&self, unit: Unit, outcomes: &[&Outcome]) -> Result<()> {
-        self.write(Key::Unit(unit), &outcomes).writing(&self.folder)
+        self.0.write(Step::Unit(unit), &outcomes).writing(&self.0.folder)
     }
 
     pub(crate) fn write_ending(&self, ending: &Ending) -> Result<()> {
-        self.write(Key::Ending, ending).writing(&self.folder)
+        self.0.write(Step::Ending, ending).writing(&self.0.folder)
     }
 
     /// Every outcome of one fold, in the grid's order.
     pub(crate) fn outcomes(&self, plan: &Plan, fold: usize) -> Result<Vec<Outcome>> {
         let mut outcomes: Vec<Outcome> = Vec::new();
         for unit in plan.units_of(fold) {
-            outcomes.extend(self.read::<Vec<Outcome>>(Key::Unit(unit)).reading(&self.folder)?);
+            outcomes.extend(self.0.read::<Vec<Outcome>>(&Step::Unit(unit)).reading(&self.0.folder)?);
         }
         outcomes.sort_by_key(|outcome| outcome.config);
         Ok(outcomes)
     }
 
     pub(crate) fn ending(&self) -> Result<Ending> {
-        self.read(Key::Ending).reading(&self.folder)
+        self.0.read(&Step::Ending).reading(&self.0.folder)
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().expect("no thread panics")
+    /// The networks that are finished of a step that is not.
+    pub(crate) fn checkpoints(&self, step: Step) -> Result<Records<Task>> {
+        let folder = self.0.folder.join(match step {
+            Step::Unit(Unit { fold, bundle }) => format!("unit-{fold}-{bundle}"),
+            Step::Ending => "ending".into(),
+        });
+        Records::open(folder.clone(), String::new(), |_| true).reading(&folder)
     }
-
-    fn write(&self, key: Key, value: &impl Serialize) -> io::Result<()> {
-        let body = postcard::to_allocvec(&(key, value)).map_err(io::Error::other)?;
-        let length = body.len() as u64;
-        let record = [&length.to_le_bytes(), &checksum(&body), body.as_slice()].concat();
-        let mut state = self.state();
-        // Taken, so that a failed write is the last one to this log.
-        let (mut file, log) = state.log.take().map_or_else(|| self.new_log(), Ok)?;
-        let start = file.stream_position()? + HEADER;
-        file.write_all(&record)?;
-        state.index.insert(key, Span { log: log.clone(), start, length });
-        state.log = Some((file, log));
-        Ok(())
-    }
-
-    fn new_log(&self) -> io::Result<(File, Arc<Path>)> {
-        fs::create_dir_all(&self.folder)?;
-        let log = tempfile::Builder::new()
-            .prefix("")
-            .suffix(".log")
-            .make_in(&self.folder, |path| File::create_new(path))?;
-        let (file, path) = log.keep()?;
-        Ok((file, path.into()))
-    }
-
-    fn read<T: DeserializeOwned>(&self, key: Key) -> io::Result<T> {
-        let span = self
-            .state()
-            .index
-            .get(&key)
-            .cloned()
-            .ok_or_else(|| io::Error::other("finished work has gone from the journal"))?;
-        let (mut file, mut body) = (File::open(&span.log)?, vec![0; span.length as usize]);
-        file.seek(SeekFrom::Start(span.start))?;
-        file.read_exact(&mut body)?;
-        postcard::from_bytes::<(Key, T)>(&body).map(|(_, value)| value).map_err(io::Error::other)
-    }
-}
-
-fn checksum(body: &[u8]) -> [u8; 8] {
-    let digest = Sha256::digest(body);
-    std::array::from_fn(|byte| digest[byte])
-}
-
-/// Indexes a log's records up to the first that is torn or damaged.
-fn scan(log: Arc<Path>, index: &mut BTreeMap<Key, Span>) -> io::Result<()> {
-    let file = File::open(&log)?;
-    let (size, mut file) = (file.metadata()?.len(), BufReader::new(file));
-    let (mut start, mut body) = (HEADER, Vec::new());
-    while start <= size {
-        let mut header = [[0; 8]; 2];
-        file.read_exact(header.as_flattened_mut())?;
-        let length = u64::from_le_bytes(header[0]);
-        if length > size - start {
-            break;
-        }
-        body.resize(length as usize, 0);
-        file.read_exact(&mut body)?;
-        let Some((key, _)) = postcard::take_from_bytes(&body).ok().filter(|_| checksum(&body) == header[1])
-        else {
-            break;
-        };
-        index.insert(key, Span { log: log.clone(), start, length });
-        start += length + HEADER;
-    }
-    Ok(())
 }

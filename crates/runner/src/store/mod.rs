@@ -4,6 +4,7 @@ mod folder;
 mod journal;
 mod manifest;
 mod record;
+mod records;
 mod table;
 
 use std::{fs, path::Path};
@@ -12,9 +13,10 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 pub(crate) use self::{
     folder::{Access, Folder, Staging},
-    journal::{Journal, SymbolJournal},
+    journal::{Journal, Step, SymbolJournal, Task},
     manifest::{MANIFEST, Manifest, PROGRAM_VERSION, hash_data, hash_file},
     record::{RUN_RECORD, RunRecord, relocate},
+    records::Records,
     table::{CsvWriter, TableWriter},
 };
 use crate::error::{AtPath, Error, Result};

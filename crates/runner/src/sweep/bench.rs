@@ -1,17 +1,18 @@
 //! One recipe on some rows of a series, ready to train any configuration that follows it.
 
+use std::ops::Range;
+
 use bp::{Job, Network, Samples, Trained, Training};
 use market::{Fold, Inputs, Rows};
-use rayon::prelude::*;
 
-use crate::{
-    model::Adapter,
-    plan::{Plan, networks_per_task},
-};
+use crate::{model::Adapter, plan::Plan, store::Task};
 
 /// The samples of one recipe, and the adapter that made them.
 pub(crate) struct Workbench<'a> {
     plan: &'a Plan<'a>,
+    config: usize,
+    rows: Range<usize>,
+    is_for_trials: bool,
     pub(crate) inputs: Inputs<'a>,
     pub(crate) adapter: Adapter,
     pub(crate) training: Samples,
@@ -24,7 +25,16 @@ impl<'a> Workbench<'a> {
         let recipe = plan.recipe(config);
         let inputs = plan.inputs(recipe);
         let (adapter, training) = Adapter::fit(recipe, inputs.training(rows))?;
-        Some(Self { plan, inputs, adapter, training, validation: None })
+        Some(Self {
+            plan,
+            config,
+            rows: rows.range(),
+            is_for_trials: false,
+            inputs,
+            adapter,
+            training,
+            validation: None,
+        })
     }
 
     /// To learn from a fold's training rows, and stop early on its validation rows.
@@ -32,6 +42,7 @@ impl<'a> Workbench<'a> {
         let bench = Self::on_rows(plan, config, &fold.training)?;
         Some(Self {
             validation: bench.adapter.validation_samples(bench.inputs.validation(&fold.validation)),
+            is_for_trials: true,
             ..bench
         })
     }
@@ -49,13 +60,21 @@ impl<'a> Workbench<'a> {
             .map(move |repeat| Job { start: self.start(config, repeat), training: training.clone() })
     }
 
-    /// Trains `jobs`, which share a trainer, and tells `on_epochs` of the epochs as they are done.
-    pub(crate) fn train(&self, jobs: &[Job], on_epochs: &(dyn Fn(usize) + Sync)) -> Vec<Trained> {
-        let train = |jobs: &[Job]| {
-            let mut report = |_, epochs| on_epochs(epochs);
-            bp::train_many_with(jobs, &self.training, self.validation.as_ref(), &mut report)
-                .expect("the jobs were checked with the grid, and are made for these samples")
-        };
-        jobs.par_chunks(networks_per_task(&jobs[0].training)).flat_map_iter(train).collect()
+    /// Trains `jobs` on this thread, and tells `on_epochs` of the epochs as they are done.
+    pub(super) fn train(&self, jobs: &[Job], mut on_epochs: impl FnMut(usize)) -> Vec<Trained> {
+        bp::train_many_with(jobs, &self.training, self.validation.as_ref(), &mut |_, epochs| {
+            on_epochs(epochs)
+        })
+        .expect("the jobs were checked with the grid, and are made for these samples")
+    }
+
+    /// The name under which a share of the jobs trained here is saved.
+    pub(super) fn task(&self, number: usize) -> Task {
+        Task {
+            config: self.config,
+            rows: (self.rows.start, self.rows.end),
+            number,
+            is_trial: self.is_for_trials,
+        }
     }
 }

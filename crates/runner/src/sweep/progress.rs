@@ -30,7 +30,7 @@ impl Progress {
         }
     }
 
-    pub(super) fn advance(&self, work: f64) {
+    pub(crate) fn advance(&self, work: f64) {
         self.bar.inc((work * self.steps_per_work) as u64);
     }
 
@@ -40,12 +40,12 @@ impl Progress {
     }
 
     /// Says how far it is where no bar can be drawn.
-    pub(super) fn log(&self) {
+    pub(crate) fn log(&self) {
         let mut last_line = self.last_line.lock().expect("no thread panics");
         if self.bar.is_hidden() && last_line.elapsed() > LOG_INTERVAL {
             *last_line = Instant::now();
             let percent = 100.0 * self.bar.position() as f64 / self.bar.length().unwrap_or(1).max(1) as f64;
-            say(format!("{percent:.0}% done, about {} left", HumanDuration(self.bar.eta())));
+            say(format!("{}% done, about {} left", percent.floor().min(99.0), HumanDuration(self.bar.eta())));
         }
     }
 

@@ -10,8 +10,12 @@ const MOST_SHARDS: usize = 100_000;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shard {
     /// From 1.
-    number: usize,
-    count: usize,
+    pub(crate) number: usize,
+    pub(crate) count: usize,
+}
+
+impl Shard {
+    pub(crate) const WHOLE: Self = Self { number: 1, count: 1 };
 }
 
 impl FromStr for Shard {
@@ -45,7 +49,7 @@ pub(crate) struct Dealer {
 impl Dealer {
     /// Without a shard, every unit is this process's.
     pub(crate) fn new(shard: Option<Shard>) -> Self {
-        let Shard { number, count } = shard.unwrap_or(Shard { number: 1, count: 1 });
+        let Shard { number, count } = shard.unwrap_or(Shard::WHOLE);
         Self { number, loads: (1..=count).map(|shard| Reverse((0, shard))).collect() }
     }
 

@@ -76,21 +76,18 @@ pub(crate) fn standard_deviation(values: &[f64]) -> Option<f64> {
     (values.len() > 1).then(|| (squares / (count - 1.0)).sqrt())
 }
 
-/// Trains and scores every repeat of a unit's configurations. `adjust` may change each job first,
-/// and `on_work` hears of the work as it is done. A fold with no complete window gives nothing.
+/// Has `train` train every repeat of a unit's configurations, and scores them.
+/// A fold with no complete window gives nothing.
 pub(crate) fn run_unit(
     plan: &Plan,
     unit: Unit,
-    adjust: impl Fn(&mut Job),
-    on_work: &(dyn Fn(f64) + Sync),
+    train: impl FnOnce(&Workbench, &[Job]) -> Vec<Trained>,
 ) -> Vec<(Outcome, Vec<Trained>)> {
     let (configs, fold, repeats) =
         (&plan.bundles[unit.bundle], &plan.folds[unit.fold], plan.experiment.repeats);
     let Some(bench) = Workbench::on_fold(plan, configs[0], fold) else { return Vec::new() };
-    let mut jobs: Vec<Job> = configs.iter().flat_map(|&config| bench.jobs(config)).collect();
-    jobs.iter_mut().for_each(adjust);
-    let work_per_epoch = plan.work_per_epoch(configs[0], unit.fold);
-    let mut trained = bench.train(&jobs, &|epochs| on_work(work_per_epoch * epochs as f64)).into_iter();
+    let jobs: Vec<Job> = configs.iter().flat_map(|&config| bench.jobs(config)).collect();
+    let mut trained = train(&bench, &jobs).into_iter();
     let steps = bench.adapter.features.steps;
     let judge = Judge {
         series: &plan.series.values,
