@@ -198,6 +198,9 @@ fn all_keys(subject: Subject<'_>) -> Option<Block<'_>> {
 
 fn ranking(subject: Subject<'_>) -> Option<Block<'_>> {
     let Subject { study, language, .. } = subject;
+    if subject.detail.configs.len() < 2 {
+        return None;
+    }
     let mut header = vec![say!(language, "Rank", "排名")];
     header.extend(study.swept_keys.iter().map(|key| names::key(key, language)));
     header.push(names::validation_rmse(language));

@@ -15,9 +15,11 @@ const MOST_NAMED: usize = 30;
 
 pub(crate) fn section(study: &Study) -> Section<'_> {
     let several = study.symbols.len() > 1;
-    let blocks =
-        [figure, table, other_notes, what_follows].into_iter().filter(|_| several).map(|block| block(study));
-    Section::new(say!(study.language, "All symbols", "全部标的"), blocks.chain([rejected(study)]))
+    let blocks = [figure, table, other_notes].into_iter().filter(|_| several).map(|block| block(study));
+    Section::new(
+        say!(study.language, "All symbols", "全部标的"),
+        blocks.chain([rejected(study), what_follows(study)]),
+    )
 }
 
 /// A layer of dots for each verdict.
