@@ -9,5 +9,6 @@ mod main_job;
 mod method;
 mod predict;
 mod same_bytes;
+mod teaching;
 mod verdict;
 mod verify;

@@ -12,11 +12,13 @@ use crate::rows::spaced;
 use crate::study::gradients;
 use crate::{Burn, Comparison, Mismatch};
 
-/// Runs end together when no weights differ by more than this times `max(1, the largest weight)`.
+/// Runs end together when no weight differs by more than this.
 pub const RUN_TOLERANCE: f64 = 1e-9;
 
 /// A gap over this many times the control's is more than magnified rounding.
 const BEYOND_ROUNDING: f64 = 1e6;
+/// An error that has grown this many times is on its way to overflowing.
+const BLOWN_UP: f64 = 1e6;
 /// The epochs at which the gradients are compared again.
 const CHECKPOINTS: usize = 8;
 /// A saturated unit's slope is known to about 1e-16, and larger weights than this can magnify that too far.
@@ -39,6 +41,13 @@ pub struct EpochGap {
     pub control_gap: Option<f64>,
 }
 
+impl EpochGap {
+    /// The gap between the two mean squared errors.
+    pub fn loss_gap(&self) -> f64 {
+        gap(self.plain_mse, self.burn_mse)
+    }
+}
+
 /// How the runs ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Outcome {
@@ -48,7 +57,7 @@ pub enum Outcome {
     Chaotic,
     /// Apart though the control did not, under a trainer or activation that makes yes-or-no decisions.
     Forked,
-    /// An error or a weight overflowed.
+    /// The error overflowed, or grew a millionfold.
     Diverged,
     /// Something differs from the plain version by more than rounding: what, and where.
     Mismatch(&'static str, Mismatch),
@@ -162,12 +171,12 @@ impl Ends<'_> {
 
     fn outcome(&self, job: &Job) -> Outcome {
         let (architecture, weights) = (job.start.architecture(), self.plain.network.weights());
-        let scale = largest(weights.iter().copied()).max(1.0);
+        let first_mse = self.plain.curve.first().map_or(0.0, |point| point.train_mse);
         let gap = self.gap(self.burn).max(self.gap(self.kernel));
         let rounding = BEYOND_ROUNDING * self.gap(self.control);
-        if self.plain.stop == Stop::Diverged {
+        if self.plain.stop == Stop::Diverged || self.plain.train_mse > BLOWN_UP * first_mse.max(1.0) {
             return Outcome::Diverged;
-        } else if gap <= RUN_TOLERANCE * scale {
+        } else if gap <= RUN_TOLERANCE {
             return Outcome::Together;
         } else if gap <= rounding {
             return Outcome::Chaotic;

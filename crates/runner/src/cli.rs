@@ -9,7 +9,7 @@ use tracing_subscriber::{
 };
 
 use crate::{
-    commands::{data, init, predict, run, verify},
+    commands::{compare, data, explain, init, predict, run, verify},
     error::{Error, Result},
     experiment::Document,
     terminal::{say, write_results},
@@ -24,6 +24,8 @@ Examples:
   bpcast data prices.csv                       show how a file is read
   bpcast predict results/prices/model.json prices.csv
   bpcast verify results/hidden_sweep
+  bpcast compare experiments/manual_vs_autodiff.toml
+  bpcast explain experiments/xor.toml --markdown
 
 Exit codes: 0 done, whatever the verdict; 1 a check failed; 2 bad input.";
 
@@ -47,6 +49,10 @@ enum Command {
     Data(data::Arguments),
     /// Forecast past the last date with a saved model
     Predict(predict::Arguments),
+    /// Set hand-written back-propagation beside burn's autodiff: gradients, training runs and time
+    Compare(compare::Arguments),
+    /// Work through a training step of a tiny network, number by number
+    Explain(explain::Arguments),
     /// Recompute a run and compare every file
     Verify(verify::Arguments),
     /// Write the shipped experiments to a folder
@@ -60,9 +66,13 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     start_logging(cli.verbose);
     let done = match cli.command {
-        Command::Run(arguments) => run::run(arguments),
+        Command::Run(arguments) => {
+            explain::refuse_example(&arguments.input).and_then(|()| run::run(arguments))
+        }
         Command::Data(arguments) => data::run(arguments),
         Command::Predict(arguments) => predict::run(arguments),
+        Command::Compare(arguments) => compare::run(arguments),
+        Command::Explain(arguments) => explain::run(arguments),
         Command::Verify(arguments) => verify::run(arguments),
         Command::Init(arguments) => init::run(arguments),
         Command::Completions { shell } => {

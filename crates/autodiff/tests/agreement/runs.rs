@@ -50,6 +50,8 @@ fn chaos_is_not_called_a_wrong_gradient() {
 #[test]
 fn divergence_is_not_called_a_wrong_gradient() {
     assert_eq!(runs(Activation::Linear, bp_at(50.0), 100).outcome, Outcome::Diverged);
+    let still_finite = runs(Activation::Tanh, bp_at(2.0), 3);
+    assert_eq!((still_finite.outcome, still_finite.epochs), (Outcome::Diverged, 3));
 }
 
 #[test]

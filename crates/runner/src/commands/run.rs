@@ -20,7 +20,7 @@ use crate::{
 pub(crate) struct Arguments {
     /// An experiment file, or data for the default experiment: a file, a folder or builtin:NAME
     #[arg(value_name = "EXPERIMENT.toml|DATA")]
-    input: String,
+    pub(crate) input: String,
     /// The results folder [default: results/<the file's name>]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,

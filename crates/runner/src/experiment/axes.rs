@@ -277,7 +277,7 @@ fn hidden(value: &Value) -> Result<Setting, String> {
     })
 }
 
-fn activation(value: &Value) -> Result<Activation, String> {
+pub(crate) fn activation(value: &Value) -> Result<Activation, String> {
     let matlab_name = value.as_str().and_then(|name| Activation::from_name(&name.to_lowercase()));
     matlab_name.map_or_else(|| choice(&Activation::ALL, Activation::name)(value), Ok)
 }

@@ -1,6 +1,6 @@
 //! An experiment file, checked and with its defaults filled in.
 
-mod axes;
+pub(crate) mod axes;
 mod data;
 mod document;
 mod grid;
@@ -222,7 +222,7 @@ impl Experiment {
     }
 }
 
-fn seed(value: &Value) -> Result<u64, String> {
+pub(crate) fn seed(value: &Value) -> Result<u64, String> {
     value
         .as_integer()
         .and_then(|seed| u64::try_from(seed).ok())

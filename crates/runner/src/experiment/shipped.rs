@@ -10,13 +10,17 @@ macro_rules! shipped {
 pub(crate) const FILES: &[(&str, &str)] = &shipped![
     "default.toml",
     "forecast_modes.toml",
+    "hagan.toml",
+    "han_kamber.toml",
     "hidden_sweep.toml",
+    "manual_vs_autodiff.toml",
     "placebo.toml",
     "sunspots.toml",
     "thesis_method.toml",
     "trainers.toml",
     "volatility.toml",
     "walk_forward.toml",
+    "xor.toml",
 ];
 
 /// What `bpcast run DATA` runs.

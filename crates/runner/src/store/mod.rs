@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 pub(crate) use self::{
     folder::{Access, Folder, Staging},
     journal::{Journal, Step, SymbolJournal, Task},
-    manifest::{MANIFEST, Manifest, PROGRAM_VERSION, hash_data, hash_file},
+    manifest::{Hashes, MANIFEST, Manifest, PROGRAM_VERSION, hash_data, hash_file},
     record::{RUN_RECORD, RunRecord, relocate},
     records::Records,
     table::{CsvWriter, TableWriter},

@@ -1,0 +1,99 @@
+//! `bpcast explain`: training steps number by number, beside burn.
+
+mod example;
+mod page;
+mod step;
+mod working;
+
+use std::path::PathBuf;
+
+use clap::builder::RangedU64ValueParser;
+
+pub(crate) use self::example::{Example, is_example};
+use self::{page::Page, step::Learner};
+use super::run::document_of;
+use crate::{
+    error::{Error, Result},
+    experiment::Document,
+    terminal::print,
+};
+
+/// Each weight takes two lines of every step.
+const MOST_WEIGHTS: usize = 10_000;
+/// Epochs x samples x weights, for the training that follows the steps.
+const MOST_WORK: f64 = 1e10;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A tiny network with its inputs and targets, such as experiments/xor.toml
+    #[arg(value_name = "EXAMPLE.toml")]
+    example: PathBuf,
+    /// How many updates to show; each takes the next sample
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = RangedU64ValueParser::<usize>::new().range(1..=1000))]
+    steps: usize,
+    /// The decimals of each result
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = RangedU64ValueParser::<usize>::new().range(1..=17))]
+    digits: usize,
+    /// Print a Markdown handout
+    #[arg(long)]
+    markdown: bool,
+    /// Override one key, as in --set training.learning_rate=0.5
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+}
+
+pub(crate) fn run(arguments: Arguments) -> Result<()> {
+    let name = arguments.example.display().to_string();
+    let mut document = Document::open(&arguments.example)?;
+    if document.entry("data.source").is_some() {
+        return Err(Error::input(
+            &name,
+            "this is an experiment, and `explain` takes an example with `inputs` and `targets`",
+            "give it to `bpcast run` or `bpcast compare`; `bpcast init` writes examples such as xor.toml",
+        ));
+    }
+    arguments.set.iter().try_for_each(|assignment| document.assign(assignment))?;
+    let example = Example::read(&mut document)?;
+    refuse_if_too_large(&example, &document)?;
+    let page = Page::new(&example, arguments.markdown, arguments.digits);
+    print(page.introduction())?;
+    let mut learner = Learner::new(&example);
+    for number in 1..=arguments.steps {
+        let step = learner.step();
+        print(page.step(number, &step))?;
+        if let Some((cause, help)) = step.failure {
+            return Err(Error::check(format!("{name}, step {number}"), cause, help));
+        }
+    }
+    if example.has_epochs {
+        let trained = example.job.start.train(&example.job.training, &example.samples, None);
+        print(page.outcome(&trained.expect("the example was checked when it was read")))?;
+    }
+    Ok(())
+}
+
+/// Tells someone who gave an example to `bpcast run` which commands take it.
+pub(crate) fn refuse_example(input: &str) -> Result<()> {
+    if !is_example(&document_of(input)?) {
+        return Ok(());
+    }
+    Err(Error::input(
+        input,
+        "this is an example with `inputs` and `targets`, and `run` takes an experiment with `data.source`",
+        "give it to `bpcast explain` or `bpcast compare`",
+    ))
+}
+
+fn refuse_if_too_large(example: &Example, document: &Document) -> Result<()> {
+    let weights = example.job.start.weights().len();
+    if weights > MOST_WEIGHTS {
+        let cause = format!("the network has {weights} weights, and `explain` shows at most {MOST_WEIGHTS}");
+        return Err(document.place("network.hidden").error(cause, "use fewer units, or `bpcast compare`"));
+    }
+    let work = example.job.training.epochs as f64 * example.samples.len() as f64 * weights as f64;
+    if example.has_epochs && work > MOST_WORK {
+        let cause = format!("epochs x samples x weights is {work:.1e}, and the limit is {MOST_WORK:e}");
+        return Err(document.place("training.epochs").error(cause, "use fewer epochs"));
+    }
+    Ok(())
+}
