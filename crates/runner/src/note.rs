@@ -43,11 +43,11 @@ impl Note {
         )
     }
 
-    pub(crate) fn not_positive(target: Target, date: Date, value: f64) -> Self {
-        let target = target.name();
+    /// It names both targets, so that a grid with both gets one note.
+    pub(crate) fn not_positive(date: Date, value: f64) -> Self {
         note!(
-            "target \"{target}\" needs positive values, but the value at {date} is {value}",
-            "目标 \"{target}\" 要求数值为正，但 {date} 的值为 {value}",
+            "a target of \"log\" or \"log-return\" needs positive values, but the value at {date} is {value}",
+            "目标 \"log\" 和 \"log-return\" 要求数值为正，但 {date} 的值为 {value}",
         )
     }
 

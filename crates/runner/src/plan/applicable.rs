@@ -74,7 +74,7 @@ pub(super) fn adapt(
     if features.target.is_logarithmic()
         && let Some(row) = first.before_test().range().find(|&row| series.values[row] <= 0.0)
     {
-        let reason = Note::not_positive(features.target, series.dates[row], series.values[row]);
+        let reason = Note::not_positive(series.dates[row], series.values[row]);
         let help = "set features.target to \"difference\" or \"level\", or correct the value";
         return Err(Obstacle { key: "features.target", reason, help });
     }
