@@ -10,6 +10,8 @@ use crate::verdict::Verdict;
 
 /// A copy plus noise as large as the series' own moves is `1/√2` as far from its source as from its target.
 const COPY_DISTANCE: f64 = std::f64::consts::FRAC_1_SQRT_2;
+/// A forecast that explains this share of the changes says something, even if the test is too short to prove it.
+const TELLING_R_SQUARED: f64 = 0.05;
 /// Moves of a tenth of the series' size can explain at most 1% of its variance.
 const FLAT_MOVE: f64 = 0.1;
 /// A good forecast moves less than the series does, so three times as much is no accident of sampling.
@@ -21,7 +23,7 @@ const EXPLODING_GROWTH: f64 = 1.3;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Symptom {
     /// The one-step forecast is much nearer to the last known value than to the one that it forecasts, and
-    /// is not significantly better than that value.
+    /// is neither clearly nor significantly better than that value.
     CopiesYesterday,
     /// At its last step, the path moves less than a tenth as much as the series does.
     PathGoesFlat,
@@ -42,7 +44,10 @@ fn copies_yesterday(series: &[f64], forecasts: &Forecasts) -> bool {
     let losses = |forecasts| losses_at(&scaled_errors(series, forecasts), 1, 1);
     // A small but real edge also stays near the last value.
     let p_value = diebold_mariano(&losses(&walk), &losses(&first), 1).map(|test| test.p_value);
-    from_yesterday < COPY_DISTANCE * first.rmse(series) && Verdict::of(p_value) != Verdict::BeatsRandomWalk
+    let error = first.rmse(series);
+    from_yesterday < COPY_DISTANCE * error
+        && error >= (1.0 - TELLING_R_SQUARED).sqrt() * walk.rmse(series)
+        && Verdict::of(p_value) != Verdict::BeatsRandomWalk
 }
 
 fn path_symptom(series: &[f64], forecasts: &Forecasts) -> Option<Symptom> {

@@ -23,6 +23,17 @@ fn a_noisy_copy_is_a_copy_but_a_small_real_edge_is_not() {
 }
 
 #[test]
+fn a_clear_edge_is_no_copy_even_on_too_few_rows_to_test() {
+    let series = Sample::new(Process::Walk, 100, &mut Random::new(1)).series;
+    let symptoms = |share: f64| {
+        let forecast = |origin: usize, _| series[origin] + share * (series[origin + 1] - series[origin]);
+        diagnose(&series, &Forecasts::from_fn(84..99, 1, forecast))
+    };
+    assert_eq!(symptoms(0.01), [CopiesYesterday]);
+    assert_eq!(symptoms(0.1), []);
+}
+
+#[test]
 fn a_path_that_dies_out_or_runs_away_is_named() {
     let wave: Vec<f64> = (0..300).map(|row| libm::sin(0.6 * f64::from(row))).collect();
     let symptoms = |gain: f64, offset: f64| {
