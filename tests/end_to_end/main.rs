@@ -1,6 +1,7 @@
 //! The real binary, driven as a user drives it.
 
 mod bad_input;
+mod calibration;
 mod folder;
 mod harness;
 mod interruption;

@@ -19,7 +19,7 @@ impl Study {
     fn wins(self, process: Process) -> [f64; 2] {
         let mut wins = [0.0; 2];
         for run in 0..self.runs {
-            let random = &mut Random::new(run + ((process as u64) << 32));
+            let random = &mut Random::for_run(process, run);
             let sample = Sample::new(process, self.origins * 100 / 15, random);
             let origins = sample.last_origins(self.origins, self.steps);
             let grid: Vec<_> = (0..self.configurations)

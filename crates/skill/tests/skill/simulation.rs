@@ -13,6 +13,11 @@ impl Random {
         Self(ChaCha8Rng::seed_from_u64(seed))
     }
 
+    /// Every run of every process has draws of its own.
+    pub(crate) fn for_run(process: Process, run: u64) -> Self {
+        Self::new(run + ((process as u64) << 32))
+    }
+
     pub(crate) fn below(&mut self, limit: usize) -> usize {
         self.0.next_u32() as usize % limit
     }
@@ -41,10 +46,18 @@ pub(crate) enum Process {
     WhiteNoise,
     /// A walk whose next change is a nonlinear function of the last shock, with R² = 0.1.
     Signal,
+    /// The changes of [`Self::Garch`]: white noise about zero, as daily returns are.
+    Returns,
 }
 
-pub(crate) const NO_SIGNAL: [Process; 5] =
-    [Process::Walk, Process::Drift, Process::Garch, Process::Geometric, Process::WhiteNoise];
+pub(crate) const NO_SIGNAL: [Process; 6] = [
+    Process::Walk,
+    Process::Drift,
+    Process::Garch,
+    Process::Geometric,
+    Process::WhiteNoise,
+    Process::Returns,
+];
 
 pub(crate) struct Sample {
     pub(crate) series: Vec<f64>,
@@ -56,13 +69,14 @@ pub(crate) struct Sample {
 impl Sample {
     pub(crate) fn new(process: Process, rows: usize, random: &mut Random) -> Self {
         let (mut series, mut expected_changes) = (Vec::new(), Vec::new());
-        let (mut value, mut variance, mut shock) = (1000.0, 1.0_f64, 0.0_f64);
+        let start = if process == Process::Returns { 0.0 } else { 1000.0 };
+        let (mut value, mut variance, mut shock) = (start, 1.0_f64, 0.0_f64);
         for _ in 0..rows {
             let expected = match process {
                 Process::Walk | Process::Garch => 0.0,
                 Process::Drift => 0.1,
                 Process::Geometric => 0.0015 * value,
-                Process::WhiteNoise => 1000.0 - value,
+                Process::WhiteNoise | Process::Returns => start - value,
                 // |z| has mean 0.798 and deviation 0.603, so this has variance 1/9 beside the shock's 1.
                 Process::Signal => (shock.abs() - 0.798) / 0.603 / 3.0,
             };
@@ -70,7 +84,7 @@ impl Sample {
             expected_changes.push(expected);
             variance = 0.02 + 0.08 * shock * shock + 0.9 * variance;
             shock = match process {
-                Process::Garch => variance.sqrt() * random.heavy_tailed(),
+                Process::Garch | Process::Returns => variance.sqrt() * random.heavy_tailed(),
                 Process::Geometric => 0.015 * value * random.normal(),
                 _ => random.normal(),
             };
@@ -100,7 +114,7 @@ impl Sample {
             }
             let (last, change, h) = (self.series[origin], self.expected_changes[origin], step as f64);
             match self.process {
-                Process::WhiteNoise | Process::Signal => last + change + miss,
+                Process::WhiteNoise | Process::Returns | Process::Signal => last + change + miss,
                 Process::Geometric => last * libm::pow(1.0 + change / last + 0.015 * miss, h),
                 _ => last + h * (change + miss),
             }
