@@ -58,7 +58,8 @@ struct Collector<'a> {
     options: &'a ReadOptions,
     columns: &'a [usize],
     groups: Vec<Group>,
-    index: HashMap<String, usize>,
+    by_spelling: HashMap<String, usize>,
+    by_standard_spelling: HashMap<String, usize>,
     latest: usize,
     outsiders: Vec<Outsider>,
 }
@@ -74,7 +75,8 @@ pub(super) fn collect(table: &dyn Table, plan: &Plan, options: &ReadOptions) -> 
         options,
         columns: &columns,
         groups: Vec::new(),
-        index: HashMap::new(),
+        by_spelling: HashMap::new(),
+        by_standard_spelling: HashMap::new(),
         latest: 0,
         outsiders: Vec::new(),
     };
@@ -165,15 +167,7 @@ impl Collector<'_> {
             }
             _ => not_a_number(plan, row, value_column),
         };
-        let looks_like_data = if is_undated {
-            value.starts_with(|c: char| c.is_numeric() || c == '-')
-                && (plan.mark.parse(&value).is_none() || !is_regular)
-        } else {
-            has_digit(&date)
-                && (plan.mark.parse(&value).is_some()
-                    || plan.calendar.stamp(row.cells).is_some() && row.width.fields > 1
-                    || is_regular && has_digit(&value))
-        };
+        let looks_like_data = self.looks_like_data(row, is_regular);
         let symbol =
             plan.symbol_column.map(|column| row.cells[column].text().into_owned()).unwrap_or_default();
         if looks_like_data && is_regular {
@@ -183,10 +177,29 @@ impl Collector<'_> {
         if looks_like_data || self.outsiders.len() > LONGEST_FOOTER { self.blame_outsiders() } else { Ok(()) }
     }
 
+    /// Whether a row that is no observation was meant as one, which a footer was not.
+    fn looks_like_data(&self, row: &Row, is_regular: bool) -> bool {
+        let Plan { calendar, mark, tracks, .. } = self.plan;
+        let (first, value) = (row.cells[0].text(), row.cells[tracks[0].value].text());
+        let (is_dated, is_number) = (calendar.stamp(row.cells).is_some(), mark.parse(&value).is_some());
+        let is_prose = first.starts_with(char::is_alphabetic)
+            && first.contains([' ', ':', '：'])
+            && !self.by_spelling.contains_key(&*first);
+        if calendar.columns.is_empty() {
+            value.starts_with(|c: char| c.is_numeric() || c == '-') && !is_prose && !(is_number && is_regular)
+        } else if is_regular {
+            has_digit(&calendar.text(row.cells)) && has_digit(&value) && (is_number || !is_prose)
+        } else if is_prose {
+            is_dated && calendar.columns[0] == 0
+        } else {
+            is_dated && row.width.fields > 1 || is_number && has_digit(&calendar.text(row.cells))
+        }
+    }
+
     /// A fault costs only its symbol, if that is known.
     fn blame_outsiders(&mut self) -> Result<()> {
         for Outsider { symbol, error, .. } in self.outsiders.drain(..) {
-            let Some(&group) = self.index.get(&symbol) else { return Err(error) };
+            let Some(&group) = self.by_spelling.get(&symbol) else { return Err(error) };
             self.groups[group].fault.get_or_insert(error);
         }
         Ok(())
@@ -206,7 +219,7 @@ impl Collector<'_> {
             self.groups.get(group).is_some_and(|group| group.symbol.as_deref() == Some(&symbol))
         };
         let guess = [self.latest, self.latest + 1].into_iter().find(is_it);
-        self.latest = match guess.or_else(|| self.index.get(&*symbol).copied()) {
+        self.latest = match guess.or_else(|| self.by_spelling.get(&*symbol).copied()) {
             Some(known) => known,
             None => self.admit(&symbol).map_err(|error| error.on_line(row.line))?,
         };
@@ -225,8 +238,8 @@ impl Collector<'_> {
         }
         let standard = plain(symbol).trim_end_matches('.').to_uppercase();
         let is_wanted = self.options.wants(symbol) || self.options.wants(&standard);
-        let group = *self.index.entry(standard).or_insert(self.groups.len());
-        self.index.insert(symbol.to_owned(), group);
+        let group = *self.by_standard_spelling.entry(standard).or_insert(self.groups.len());
+        self.by_spelling.insert(symbol.to_owned(), group);
         if group == self.groups.len() {
             self.groups.push(Group { is_wanted, ..Group::default() });
         }

@@ -17,12 +17,9 @@ const CELLS_PER_PIECE: usize = 4_000_000;
 pub(super) struct Parquet {
     bytes: Vec<u8>,
     rows: usize,
-    /// The time zone of each column of a type that can be read.
-    readable: Vec<Option<Zone>>,
+    types: Vec<ArrowDataType>,
     head: Vec<HeadRow>,
 }
-
-type Zone = Option<String>;
 
 enum Values {
     Numbers(Vec<f64>),
@@ -46,8 +43,8 @@ impl Parquet {
             }
             Ok((rows, schema))
         })?;
-        let readable = schema.iter_values().map(|field| zone_if_readable(&field.dtype)).collect();
-        let mut table = Self { bytes, rows, readable, head: Vec::new() };
+        let types = schema.iter_values().map(|field| field.dtype.clone()).collect();
+        let mut table = Self { bytes, rows, types, head: Vec::new() };
         let columns: Vec<usize> = (0..schema.len()).collect();
         let count = rows.min(1000).min(CELLS_PER_PIECE / 4 / columns.len().max(1));
         let values = table.piece(0, count, &columns)?;
@@ -63,31 +60,36 @@ impl Parquet {
 
     fn piece(&self, first: usize, count: usize, columns: &[usize]) -> Result<Vec<Values>> {
         guarded(|| {
-            let projection = columns.iter().copied().filter(|&column| self.readable[column].is_some());
+            let projection = columns.iter().copied().filter(|&column| is_readable(&self.types[column]));
             let frame = ParquetReader::new(Cursor::new(&self.bytes))
                 .with_projection(Some(projection.collect()))
                 .with_slice(Some((first, count)))
                 .finish()?;
             let mut read = frame.columns().iter();
-            let values = columns.iter().map(|&column| match &self.readable[column] {
-                Some(zone) => Values::of(read.next().ok_or("a column is lost")?, zone.as_deref()),
-                None => Ok(Values::texts((0..count).map(|_| "(a type that cannot be read)"))),
+            let values = columns.iter().map(|&column| match &self.types[column] {
+                ArrowDataType::Null => Ok(Values::Numbers(Vec::new())),
+                other if !is_readable(other) => Ok(Values::texts(std::iter::repeat_n(
+                    format!("<type {:.40}>", format!("{other:?}")),
+                    count,
+                ))),
+                readable => {
+                    let zone =
+                        if let ArrowDataType::Timestamp(_, zone) = readable { zone.as_deref() } else { None };
+                    Values::of(read.next().ok_or("a column is lost")?, zone)
+                }
             });
             values.collect()
         })
     }
 }
 
-fn zone_if_readable(data_type: &ArrowDataType) -> Option<Zone> {
+/// polars is built without the other types. They do no harm in a column that is not used.
+fn is_readable(data_type: &ArrowDataType) -> bool {
     use ArrowDataType::*;
-    match data_type {
-        Timestamp(_, zone) => Some(zone.as_ref().map(|zone| zone.to_string())),
-        Int8 | Int16 | Int32 | Int64 | UInt8 | UInt16 | UInt32 | UInt64 | Float32 | Float64 | Boolean => {
-            Some(None)
-        }
-        Utf8 | LargeUtf8 | Utf8View | Dictionary(..) | Date32 | Date64 | Time32(_) | Time64(_) => Some(None),
-        _ => None,
-    }
+    matches!(
+        data_type,
+        Int32 | Int64 | UInt32 | UInt64 | Float32 | Float64 | Boolean | Utf8 | LargeUtf8 | Utf8View
+    ) || matches!(data_type, Dictionary(..) | Date32 | Date64 | Time32(_) | Time64(_) | Timestamp(..))
 }
 
 impl Values {
@@ -166,7 +168,7 @@ impl Table for Parquet {
         for first in (first_line.saturating_sub(1) as usize..self.rows).step_by(step) {
             let count = step.min(self.rows - first);
             let piece = self.piece(first, count, columns)?;
-            let mut cells = vec![Field::EMPTY; self.readable.len()];
+            let mut cells = vec![Field::EMPTY; self.types.len()];
             for row in 0..count {
                 columns.iter().zip(&piece).for_each(|(&column, values)| cells[column] = values.field(row));
                 let line = (first + row + 1) as u32;

@@ -102,7 +102,7 @@ impl Columns<'_> {
             (_, [_, ..]) if known.is_empty() && !self.are_one_bar(&unknown) => {
                 Ok(unknown.iter().copied().chain(late()).collect::<BTreeSet<_>>().into_iter().collect())
             }
-            (&[only], _) => Ok(vec![only]),
+            (&[only], _) if layout.headings[only].role() != Some(Role::PreviousClose) => Ok(vec![only]),
             (_, &[only]) if !known.iter().any(|name| name.is_price()) => Ok(vec![only]),
             (_, []) if known.is_empty() => Err(ReadError::new(
                 format!(

@@ -14,7 +14,7 @@ use super::dates::DateStyle;
 use super::error::{ReadError, Result, setting};
 use super::records::{SPACES, records, strict_separator};
 use super::survey::Content;
-use super::table::{Field, HeadRow, MOST_COLUMNS, Row, Table, Visit, Width, head_of, trimmed};
+use super::table::{Field, HeadRow, MOST_COLUMNS, Row, Table, Visit, Width, has_digit, head_of, trimmed};
 
 /// Bounds the memory that parsing takes beside the text.
 const PIECE_CELLS: usize = 200_000;
@@ -41,7 +41,7 @@ impl Delimited {
         let (text, encoding) = decode(bytes, options.encoding.as_deref())?;
         refuse_other_formats(&text)?;
         let separator = find_separator(&text, &DateStyle::new(options)?);
-        let head = head_of(head_rows(&text, separator.0))?;
+        let head = head_of(head_rows(&text, separator.0).map(split_at_tabs))?;
         Ok(Self { text, encoding, separator, head })
     }
 }
@@ -94,6 +94,18 @@ fn head_rows(text: &str, separator: char) -> impl Iterator<Item = HeadRow> {
         line: record.line,
         cells: record.fields().take(MOST_COLUMNS + 1).map(|field| trimmed(&field).to_owned()).collect(),
     })
+}
+
+/// Some programs part the header with tabs, whatever separator was chosen for the data.
+fn split_at_tabs(row: HeadRow) -> HeadRow {
+    match &row.cells[..] {
+        [line] if !has_digit(line) => {
+            let cells =
+                line.split('\t').take(MOST_COLUMNS + 1).map(|cell| trimmed(cell).to_owned()).collect();
+            HeadRow { cells, ..row }
+        }
+        _ => row,
+    }
 }
 
 /// Of the separators that part most lines with data, the one that leaves the most dates and numbers.

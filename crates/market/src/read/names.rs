@@ -48,8 +48,8 @@ const NAMES: &[(Role, &str)] = &[
     (Role::Day, "day 日"),
     (
         Role::Symbol,
-        "symbol ticker tscode thscode windcode sinfowindcode stkcd indexcd stockcode 股票代码 证券代码 指数代码 \
-         基金代码 合约代码 代码 code permno tic secid seccode securityid orderbookid instrument symbols tickers \
+        "symbol ticker tscode thscode windcode sinfowindcode stkcd indexcd stockcode indexcode 股票代码 证券代码 指数代码 \
+         基金代码 合约代码 代码 code permno tic secid seccode securitycode securityid orderbookid instrument symbols tickers \
          stock security asset pair uniqueid name stockname company 股票名称 证券名称 证券简称 股票简称 指数名称 名称 简称",
     ),
     (
@@ -193,7 +193,8 @@ impl Name {
         })?;
         let mut qualifier: Option<(usize, usize)> = None;
         for (index, (word, &(start, text))) in keys.iter().zip(&words).enumerate() {
-            let repeats_name = Self::exactly(word).is_some_and(|other| other.role == name.role);
+            let repeats_name = Self::exactly(word).is_some_and(|other| other.role == name.role)
+                || word.parse::<u8>().is_ok() && keys[run.end - 1].ends_with(word);
             if run.contains(&index) || is_in(FILLER, word) {
                 continue;
             } else if is_in(ADJUSTED, word) {
@@ -204,7 +205,15 @@ impl Name {
                 qualifier = Some((qualifier.map_or(start, |(first, _)| first), start + text.len()));
             }
         }
-        if let Some((start, end)) = qualifier {
+        // A sentence describes the name that it starts with, and Latin words translate a Chinese key.
+        let is_description = words.len() > 5 && words.iter().any(|(_, word)| ["for", "of"].contains(word));
+        let is_translated = matches!(name.role, Role::Date | Role::Symbol)
+            && !keys[0].is_ascii()
+            && run == (0..1)
+            && keys[1..].iter().all(|word| word.is_ascii());
+        if is_description {
+            return Self::exactly(&keys[..1].concat()).or_else(|| Self::exactly(&keys[..2].concat()));
+        } else if let Some((start, end)) = qualifier.filter(|_| !is_translated) {
             let start = if header[..start].ends_with('^') { start - 1 } else { start };
             name.qualifier = header[start..end].to_owned();
         }

@@ -1,0 +1,46 @@
+use market::{Known, ReadError, Source, join};
+
+use super::*;
+
+fn joined(dates: &[&str], other: &str, column: Option<&str>, known: Known) -> Result<String, ReadError> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("other.csv"), other).unwrap();
+    let mut dataset = dataset(format!("date,close\n{},1", dates.join(",1\n")));
+    join(&mut dataset, "other", &Source::new("other.csv", folder.path()), column, known)?;
+    Ok(format!("{:?}", dataset.series[0].columns[0].values))
+}
+
+#[track_caller]
+fn assert_joins(dates: &[&str], other: &str, day_before: &str, same_day: &str) {
+    assert_eq!(joined(dates, other, None, Known::DayBefore).unwrap(), day_before);
+    assert_eq!(joined(dates, other, None, Known::SameDay).unwrap(), same_day);
+}
+
+const DAYS: [&str; 3] = ["2024-01-02", "2024-01-03", "2024-01-05"];
+const HOURS: [&str; 3] = ["2024-01-02 10:00", "2024-01-02 15:00", "2024-01-03 10:00"];
+const DAILY: &str = "2024-01-02,1\n2024-01-03,2\n2024-01-08,3";
+const HOURLY: &str = "2024-01-02 10:00,1\n2024-01-02 16:00,2\n2024-01-03 09:00,3";
+
+#[test]
+fn an_input_is_known_only_after_its_date_unless_the_user_says_so() {
+    assert_joins(&DAYS, DAILY, "[NaN, 1.0, 2.0]", "[1.0, 2.0, 2.0]");
+    assert_joins(&DAYS, HOURLY, "[NaN, 2.0, 3.0]", "[2.0, 3.0, 3.0]");
+    assert_joins(&HOURS, DAILY, "[NaN, NaN, 1.0]", "[1.0, 1.0, 2.0]");
+    assert_joins(&HOURS, HOURLY, "[NaN, 1.0, 3.0]", "[1.0, 1.0, 3.0]");
+}
+
+#[test]
+fn a_month_or_week_dated_by_its_first_day_is_known_only_at_its_end() {
+    let monthly = "month,x\n2023-12,1\n2024-01,2\n2024-02,3";
+    assert_joins(&["2024-01-30", "2024-01-31", "2024-02-01"], monthly, "[1.0, 1.0, 2.0]", "[1.0, 2.0, 2.0]");
+    assert_joins(&["2024-01", "2024-02"], monthly, "[1.0, 2.0]", "[2.0, 3.0]");
+    assert_joins(&DAYS, "2023-12-25,1\n2024-01-01,2\n2024-01-08,3", "[1.0, 1.0, 1.0]", "[1.0, 1.0, 1.0]");
+}
+
+#[test]
+fn an_input_is_one_dated_series() {
+    let long = "symbol,date,close\nAA,2024-01-01,1\nBB,2024-01-01,2";
+    assert!(joined(&DAYS, long, None, Known::DayBefore).unwrap_err().cause.contains("\"AA\", \"BB\""));
+    assert_eq!(joined(&DAYS, long, Some("BB"), Known::DayBefore).unwrap(), "[2.0, 2.0, 2.0]");
+    assert!(joined(&DAYS, "1\n2", None, Known::DayBefore).unwrap_err().cause.contains("no dates"));
+}

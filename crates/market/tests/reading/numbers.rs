@@ -1,0 +1,91 @@
+use super::*;
+
+fn file(header: &str, cells: &[&str]) -> String {
+    let rows = cells.iter().zip(10..).map(|(cell, day)| format!("2024-01-{day}\t{cell}\n"));
+    rows.fold(format!("date\t{header}\n"), |text, row| text + &row)
+}
+
+fn values(header: &str, cells: &[&str]) -> Vec<f64> {
+    dataset(file(header, cells)).series.remove(0).values
+}
+
+#[test]
+fn one_number_reads_the_same_in_every_spelling() {
+    for cell in [
+        "1234.5",
+        "+1234.50",
+        "1.2345E+03",
+        "1,234.5",
+        "1.234,5",
+        "1234,5",
+        "1 234,5",
+        "1\u{a0}234,5",
+        "1'234.5",
+        "$1,234.50",
+        "¥ 1234.5",
+        "1234,5 €",
+        "1234.5元",
+        "1234.5 USD",
+        "1.2345K",
+        "0.12345万",
+        "１２３４．５",
+        "123450%",
+        "=\"1234.5\"",
+    ] {
+        assert_eq!(values("close", &[cell]), [1234.5], "{cell}");
+    }
+    for cell in ["-1234.5", "−1234.5", "(1,234.50)", "1234.5-", "-$1234.5", "$-1234.5", "($1,234.50)"] {
+        assert_eq!(values("x", &[cell]), [-1234.5], "{cell}");
+    }
+    assert_eq!(values("x", &["1,65,82,634", "7.7B", "1.5亿", ".25"]), [16_582_634.0, 7.7e9, 1.5e8, 0.25]);
+}
+
+#[test]
+fn short_decimals_round_as_the_standard_library_does() {
+    let mut dice = Dice::new(1);
+    let cells: Vec<String> =
+        (0..5000).map(|_| format!("{}.{:07}", dice.below(10_000_000), dice.below(10_000_000))).collect();
+    let expected: Vec<f64> = cells.iter().map(|cell| cell.parse().unwrap()).collect();
+    assert_eq!(dataset(cells.join("\n")).series[0].values, expected);
+}
+
+#[test]
+fn the_decimal_mark_comes_from_the_cells_that_prove_it() {
+    assert_eq!(values("close", &["1,234", "987.5"]), [1234.0, 987.5]);
+    assert_eq!(values("close", &["1,234", "0,987"]), [1.234, 0.987]);
+    assert_eq!(values("close", &["1.234", "987,5"]), [1234.0, 987.5]);
+    assert_reads("date;close;change\n2024-01-02;1.234;0,5%", "2024-01-02 1234");
+    assert_refused(file("close", &["1.5", "2.5", "3,5"]), &["prices.csv:4", "another decimal mark"]);
+    let doubtful = dataset(file("close", &["1,234", "1,250"]));
+    assert!(doubtful.findings("prices")[0].to_string().contains("1,234 could be for decimals or thousands"));
+}
+
+#[test]
+fn missing_values_are_dropped_and_counted() {
+    let dataset =
+        dataset(file("close", &["", "null", "1", "NaN", ".", "--", "#N/A", "n/a", "None", "停牌", "—", "2"]));
+    assert_eq!(dataset.series[0].values, [1.0, 2.0]);
+    assert_eq!(dataset.findings("prices")[0].to_string(), "dropped 10 rows without a value");
+}
+
+#[test]
+fn zero_is_dropped_only_where_it_cannot_be_a_price() {
+    assert_eq!(values("close", &["5", "0", "0.00", "6"]), [5.0, 6.0]);
+    assert_eq!(values("close", &["5", "0", "-3"]), [5.0, 0.0, -3.0]);
+    assert_eq!(values("rate", &["5", "0", "6"]), [5.0, 0.0, 6.0]);
+}
+
+#[test]
+fn a_stray_word_is_refused_wherever_it_stands() {
+    for stray in ["about 12.5", "abc", "inf", "1e999", "1,23.5", "12..5"] {
+        for line in 2..=5 {
+            let mut cells = ["1.5", "2.5", "3.5", "4.5"];
+            cells[line - 2] = stray;
+            assert_refused(
+                file("close", &cells),
+                &[&format!("prices.csv:{line}: {stray:?}"), "not a number"],
+            );
+        }
+    }
+    assert_reads("date,close,high,low\n2024-01-02,2,oops,1\n2024-01-03,2,3,1", "2024-01-02 2, 2024-01-03 2");
+}
