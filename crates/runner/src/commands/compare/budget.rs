@@ -93,12 +93,13 @@ impl fmt::Display for Budget<'_> {
         if let Some(least) = cut.iter().min_by_key(|size| (size.epochs, size.rows)) {
             let (epochs, rows) = (counted(least.epochs as u64, "epoch"), counted(least.rows as u64, "row"));
             cuts.push(format!(
-                "training is cut in {} of them, to as little as {epochs} on {rows}",
-                cut.len()
+                "training is cut in {}, to as little as {epochs} on {rows}",
+                counted(cut.len() as u64, "configuration")
             ));
         }
         cuts.extend(
-            (self.timed_rows < *rows).then(|| format!("epochs are timed on {} rows", self.timed_rows)),
+            (self.timed_rows < *rows)
+                .then(|| format!("epochs are timed on {}", counted(self.timed_rows as u64, "row"))),
         );
         let untimed = counted(self.untimed_networks as u64, "network shape");
         cuts.extend((self.untimed_networks > 0).then(|| format!("the timings leave out {untimed}")));

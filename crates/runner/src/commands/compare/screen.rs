@@ -157,7 +157,7 @@ fn times(timings: &[Timing]) -> String {
         let names = [timing.network.as_str(), timing.algorithm.name()].map(Cell::from);
         let times =
             [burn, plain, kernel, sweep].map(|time| time.map(|time| Cell::Fixed(1e6 * time, 1)).into());
-        let ratio = burn.zip(kernel).map(|(burn, kernel)| Cell::Fixed(burn / kernel, 0));
+        let ratio = burn.zip(kernel).map(|(burn, kernel)| Cell::Fixed(burn / kernel, 1));
         table.push(
             names
                 .into_iter()
