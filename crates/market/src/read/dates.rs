@@ -1,5 +1,8 @@
 //! One cell as a date.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 use chrono::format::{Item, Parsed, StrftimeItems};
 use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime};
 
@@ -28,6 +31,15 @@ const MONTHS: [&str; 12] = [
 const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
 const FILLER_WORDS: [&str; 9] = ["t", "m", "st", "nd", "rd", "th", "of", "de", "at"];
 const FILLER_CHARACTERS: &str = "年月日号星期周一二三四五六天上下午년월일";
+
+/// Each name of a month or weekday and its abbreviations, with the month's number.
+static CALENDAR_WORDS: LazyLock<HashMap<&str, Option<u32>>> = LazyLock::new(|| {
+    let lists = MONTHS.into_iter().zip((1..).map(Some)).chain([(WEEKDAYS, None)]);
+    let names = lists.flat_map(|(names, month)| names.split(' ').map(move |name| (name, month)));
+    names
+        .flat_map(|(name, month)| (3..=name.len()).filter_map(move |end| Some((name.get(..end)?, month))))
+        .collect()
+});
 
 /// A moment as it was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -235,23 +247,18 @@ fn offset(zone: &str) -> Option<i16> {
 }
 
 fn calendar_day(text: &str, order: Order) -> Option<NaiveDate> {
-    let is_name =
-        |names: &str, word: &str| word.len() >= 3 && names.split(' ').any(|name| name.starts_with(word));
     let is_tidy = |c: char| c.is_alphanumeric() || " -/.,'()_".contains(c);
     if !text.chars().all(is_tidy) || text.starts_with('-') {
         return None;
     }
     let (mut month_name, mut is_quarter) = (None, false);
     for word in text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()) {
-        if let Some(month) = MONTHS.iter().position(|names| is_name(names, word)) {
-            month_name = Some(month as u32 + 1);
+        if FILLER_WORDS.contains(&word) || word.chars().all(|c| FILLER_CHARACTERS.contains(c)) {
+            continue;
         } else if word == "q" {
             is_quarter = true;
-        } else if !(FILLER_WORDS.contains(&word)
-            || is_name(WEEKDAYS, word)
-            || word.chars().all(|c| FILLER_CHARACTERS.contains(c)))
-        {
-            return None;
+        } else {
+            month_name = (*CALENDAR_WORDS.get(word)?).or(month_name);
         }
     }
     let runs: Vec<&str> = text.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).collect();

@@ -158,7 +158,8 @@ fn short_decimal(bytes: &[u8], decimal: u8) -> Option<f64> {
 
 fn without_unit(text: &str) -> &str {
     let text = text.trim();
-    if text.starts_with(|c: char| c.is_ascii_digit()) && text.ends_with(|c: char| c.is_ascii_digit()) {
+    // Every unit has a sign of its own or two letters.
+    if text.is_ascii() && !text.contains('$') && text.bytes().filter(u8::is_ascii_alphabetic).count() < 2 {
         return text;
     }
     UNITS.iter().find_map(|unit| text.strip_prefix(unit).or(text.strip_suffix(unit))).unwrap_or(text).trim()

@@ -28,6 +28,8 @@ const DATE_FORMATS: [&str; 12] = [
     "%Y.%m.%d 15:00",
 ];
 
+type Observations = (Vec<Date>, Vec<f64>);
+
 struct Form {
     header: [&'static str; 6],
     /// Indices into the header, in the file's order.
@@ -79,12 +81,7 @@ impl Form {
 }
 
 /// Adds one symbol's lines, some of them missing, suspended or repeated, and returns what they mean.
-fn write_series(
-    dice: &mut Dice,
-    form: &Form,
-    symbol: &str,
-    lines: &mut Vec<String>,
-) -> (Vec<Date>, Vec<f64>) {
+fn write_series(dice: &mut Dice, form: &Form, symbol: &str, lines: &mut Vec<String>) -> Observations {
     let mut day = NaiveDate::from_ymd_opt(1990, 1, 1).unwrap() + Days::new(dice.below(12_000) as u64);
     let mut cents = dice.pick(&[2_000, 99_900, 350_000]);
     let (mut dates, mut values) = (Vec::new(), Vec::new());
@@ -132,7 +129,7 @@ fn save(dice: &mut Dice, form: &Form, mut lines: Vec<String>) -> Vec<u8> {
 }
 
 /// A file, and the dates and values of each of its symbols.
-pub(super) fn random_file(dice: &mut Dice) -> (Vec<u8>, Vec<(Vec<Date>, Vec<f64>)>) {
+pub(super) fn random_file(dice: &mut Dice) -> (Vec<u8>, Vec<Observations>) {
     let symbols = &["000001", "600519.SH", "AAPL"][..1 + dice.below(3)];
     let form = Form::new(dice, symbols.len());
     let mut lines = Vec::new();
