@@ -31,15 +31,11 @@ pub(super) fn write(staging: &mut Staging, findings: &[Finding]) -> Result<()> {
         ("Largest gap in a weight", weights),
         ("Gap in mean squared error", lines(|point| Some(point.loss_gap()))),
     ];
-    for (name, (label, lines)) in FILES.into_iter().zip(figures) {
-        let svg = line_figure(
-            "Training by hand and on burn, from the same start",
-            "Epoch",
-            label,
-            &lines,
-            Scale::Log,
-        )
-        .map_err(|error| Error::check(name, error, "the tables need no figure: please report this"))?;
+    for (name, (label, mut lines)) in FILES.into_iter().zip(figures) {
+        let scale = fit_to_axis(&mut lines);
+        let svg =
+            line_figure("Training by hand and on burn, from the same start", "Epoch", label, &lines, scale)
+                .map_err(|error| Error::check(name, error, "the tables need no figure: please report this"))?;
         staging.write(name, svg.as_bytes())?;
     }
     Ok(())
@@ -57,8 +53,16 @@ fn spread<'a>(findings: &'a [Finding]) -> Vec<&'a Finding<'a>> {
     (0..taken).map(|index| ranked[index * (ranked.len() - 1) / (taken - 1).max(1)]).collect()
 }
 
-/// A gap of 0 has no place on a logarithmic axis, so the line passes over it.
+/// A gap of 0 has no place on a logarithmic axis, so lines pass over it, unless every gap is 0.
+fn fit_to_axis(lines: &mut [Line]) -> Scale {
+    if lines.iter().flat_map(|(_, points)| points).all(|&(_, gap)| gap == 0.0) {
+        return Scale::Linear;
+    }
+    lines.iter_mut().for_each(|(_, points)| points.retain(|&(_, gap)| gap > 0.0));
+    Scale::Log
+}
+
 fn line(label: String, found: &Finding, gap: fn(&EpochGap) -> Option<f64>) -> Line {
-    let point = |point: &EpochGap| Some((point.epoch as f64, gap(point).filter(|gap| *gap > 0.0)?));
+    let point = |point: &EpochGap| Some((point.epoch as f64, gap(point)?));
     (label, found.runs.curve.iter().filter_map(point).collect())
 }
