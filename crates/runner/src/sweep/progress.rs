@@ -44,8 +44,11 @@ impl Progress {
         let mut last_line = self.last_line.lock().expect("no thread panics");
         if self.bar.is_hidden() && last_line.elapsed() > LOG_INTERVAL {
             *last_line = Instant::now();
-            let percent = 100.0 * self.bar.position() as f64 / self.bar.length().unwrap_or(1).max(1) as f64;
-            say(format!("{}% done, about {} left", percent.floor().min(99.0), HumanDuration(self.bar.eta())));
+            let share = (self.bar.position() as f64 / self.bar.length().unwrap_or(1).max(1) as f64).min(0.99);
+            // The bar's own estimate follows the last seconds, and jumps about from line to line.
+            let left = Duration::try_from_secs_f64(self.bar.elapsed().as_secs_f64() * (1.0 - share) / share);
+            let left = left.map_or(String::new(), |left| format!(", about {} left", HumanDuration(left)));
+            say(format!("{:.0}% done{left}", 100.0 * share));
         }
     }
 

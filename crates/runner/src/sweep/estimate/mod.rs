@@ -12,7 +12,9 @@ use super::{Dealer, Shard};
 use crate::{conclude::seconds_to_test, plan::Plan, survey::Survey, terminal::counted};
 
 /// The program, its libraries and the report.
-const BASE_MEMORY: f64 = 40e6;
+const BASE_MEMORY: f64 = 38e6;
+/// A symbol's entries in the summary and the report.
+const MEMORY_PER_SYMBOL: f64 = 8e3;
 /// Formatting, hashing and syncing, for each byte of results and journal.
 const SECONDS_PER_BYTE: f64 = 1e-8;
 /// An upper bound allows for this much error in the measurements.
@@ -21,7 +23,8 @@ const MARGIN: f64 = 1.25;
 /// What a run would take.
 pub(crate) struct Estimate {
     networks: u64,
-    seconds: f64,
+    /// If the cheapest configuration wins and is retrained, and if the costliest does.
+    seconds: [f64; 2],
     /// Whether `patience` or `goal` may stop a network before its last epoch.
     is_upper_bound: bool,
     /// Whether a trainer may find that it has converged.
@@ -53,21 +56,26 @@ impl Estimate {
             .expect("a survey has a symbol");
         let trainings = || survey.experiment.grid.configs.iter().map(|config| &config.training);
         let is_upper_bound = trainings().any(|training| training.patience > 0 || training.goal > 0.0);
-        let mut seconds = seconds_to_sweep(survey, &totals, &longest, is_upper_bound);
-        if shard.is_none() {
-            seconds += seconds_to_conclude(survey, &totals, &longest, is_upper_bound)
-                + SECONDS_PER_BYTE * totals.disk;
-        }
+        let swept = reading.as_secs_f64() + seconds_to_sweep(survey, &totals, &longest, is_upper_bound);
+        let seconds = match shard {
+            Some(_) => [swept; 2],
+            None => cheapest_and_costliest(&longest).map(|winner| {
+                swept
+                    + seconds_to_conclude(survey, &totals, &longest, winner)
+                    + SECONDS_PER_BYTE * totals.disk
+            }),
+        };
         let data =
             survey.dataset.series.iter().map(|series| series.values.len() * (24 + 8 * series.columns.len()));
         let threads = rayon::current_num_threads();
         let concluding = if shard.is_none() { threads.min(survey.symbols()) } else { 0 };
         Self {
             networks: totals.networks,
-            seconds: (reading.as_secs_f64() + seconds) * if is_upper_bound { MARGIN } else { 1.0 },
+            seconds,
             is_upper_bound,
             may_converge: trainings().any(|training| training.batch == Batch::Full),
             memory: BASE_MEMORY
+                + MEMORY_PER_SYMBOL * survey.symbols() as f64
                 + data.sum::<usize>() as f64
                 + memory_to_train(&longest) * threads.min(totals.tasks) as f64
                 + memory_to_conclude(&longest) * concluding as f64,
@@ -111,20 +119,17 @@ fn seconds_to_sweep(survey: &Survey, totals: &Totals, plan: &Plan, is_upper_boun
     work * under_load(cores, || timing::seconds_per_work(plan))
 }
 
-/// The winner is unknown: it is taken to cost as much as the mean configuration, or as the costliest.
-fn seconds_to_conclude(survey: &Survey, totals: &Totals, plan: &Plan, is_upper_bound: bool) -> f64 {
-    let works = || plan.bundles.iter().flatten().map(|&config| (config, plan.work_of_config(config, 0)));
-    let work = match is_upper_bound {
-        true => works().map(|(_, work)| work).fold(0.0, f64::max),
-        false => works().map(|(_, work)| work).sum::<f64>() / plan.configurations() as f64,
-    };
-    let (winner, winners_work) = works()
-        .min_by(|a, b| (a.1 - work).abs().total_cmp(&(b.1 - work).abs()))
-        .expect("a plan has a configuration");
+fn cheapest_and_costliest(plan: &Plan) -> [usize; 2] {
+    let configs = || plan.bundles.iter().flatten().copied();
+    let by_work = |a: &usize, b: &usize| plan.work_of_config(*a, 0).total_cmp(&plan.work_of_config(*b, 0));
+    [configs().min_by(by_work), configs().max_by(by_work)].map(|config| config.expect("a plan has one"))
+}
+
+fn seconds_to_conclude(survey: &Survey, totals: &Totals, plan: &Plan, winner: usize) -> f64 {
     let tasks =
         plan.tasks_of(winner, plan.experiment.repeats, 0) * plan.experiment.top.min(plan.configurations());
     let cores = cores_for(survey.symbols() * plan.folds.len() * tasks);
-    let retraining = under_load(cores, || timing::seconds_to_retrain(plan, winner)) * work / winners_work;
+    let retraining = under_load(cores, || timing::seconds_to_retrain(plan, winner));
     let testing = under_load(cores_for(survey.symbols()), || seconds_to_test(plan, winner));
     let symbols = totals.rows as f64 / plan.series.values.len() as f64;
     // The last symbol's final model is trained after all else.
@@ -170,22 +175,41 @@ fn disk_of(plan: &Plan) -> f64 {
         + report
 }
 
+fn time(seconds: f64) -> String {
+    match seconds {
+        ..120.0 => format!("{seconds:.1} seconds"),
+        ..7_200.0 => format!("{:.1} minutes", seconds / 60.0),
+        ..172_800.0 => format!("{:.1} hours", seconds / 3_600.0),
+        _ => format!("{:.1} days", seconds / 86_400.0),
+    }
+}
+
 impl fmt::Display for Estimate {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let time = match self.seconds {
-            seconds if seconds < 120.0 => format!("{seconds:.1} seconds"),
-            seconds if seconds < 7_200.0 => format!("{:.1} minutes", seconds / 60.0),
-            seconds if seconds < 172_800.0 => format!("{:.1} hours", seconds / 3_600.0),
-            seconds => format!("{:.1} days", seconds / 86_400.0),
-        };
-        let (about, remark) = match (self.is_upper_bound, self.may_converge) {
-            (true, _) => ("at most", " (an upper bound: networks may stop early)"),
-            (false, true) => ("about", " (less if networks converge before their last epoch)"),
-            (false, false) => ("about", ""),
-        };
+        let [least, most] = self.seconds;
         let threads = counted(rayon::current_num_threads() as u64, "thread");
         writeln!(formatter, "networks  {}", HumanCount(self.networks))?;
-        writeln!(formatter, "time      {about} {time} on {threads}{remark}")?;
+        if self.is_upper_bound {
+            let time = time(MARGIN * most.max(least));
+            writeln!(
+                formatter,
+                "time      at most {time} on {threads} (an upper bound: networks may stop early)"
+            )?;
+        } else {
+            // Nearer the cheap end: without early stopping, large networks overfit and seldom win.
+            writeln!(formatter, "time      about {} on {threads}", time(least + (most - least) / 4.0))?;
+            if most > 1.3 * least {
+                writeln!(
+                    formatter,
+                    "          {} to {}, by which configuration wins",
+                    time(least),
+                    time(most)
+                )?;
+            }
+            if self.may_converge {
+                writeln!(formatter, "          less if networks converge before their last epoch")?;
+            }
+        }
         writeln!(formatter, "memory    about {}", HumanBytes(self.memory as u64))?;
         write!(formatter, "disk      about {}", HumanBytes(self.disk as u64))
     }

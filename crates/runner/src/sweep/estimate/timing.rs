@@ -12,19 +12,21 @@ use crate::{
 const SAMPLED_UNITS: u32 = 16;
 /// No further unit is sampled after this many seconds.
 const BUDGET: f64 = 2.0;
-/// Seconds that a clock measures well. Epochs are raised until they take this long.
-const LONG_ENOUGH: f64 = 0.015;
+/// Epochs are raised until they take this many seconds: few, so that some try is not interrupted.
+const LONG_ENOUGH: f64 = 0.001;
 
-/// The seconds that `task` takes, and its result. A quick one counts as the best of three, since a
-/// cold cache or another program would swamp it.
+/// The least seconds that `task` takes, since a cold cache or another program can only add to them,
+/// and its result. The quicker it is, the more often it is tried.
 pub(crate) fn timed<T>(mut task: impl FnMut() -> T) -> (f64, T) {
-    let mut once = || {
+    let (first, mut least, mut tries) = (Instant::now(), f64::INFINITY, 0);
+    loop {
         let began = Instant::now();
         let result = std::hint::black_box(task());
-        (began.elapsed().as_secs_f64(), result)
-    };
-    let (seconds, result) = once();
-    (if seconds < 10.0 * LONG_ENOUGH { seconds.min(once().0).min(once().0) } else { seconds }, result)
+        (least, tries) = (least.min(began.elapsed().as_secs_f64()), tries + 1);
+        if tries == 8 || first.elapsed().as_secs_f64() > if tries < 3 { 0.2 } else { 0.04 } {
+            return (least, result);
+        }
+    }
 }
 
 /// One thread's seconds for a unit of work. Units are sampled in proportion to their work, so the
