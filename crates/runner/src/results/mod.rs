@@ -94,7 +94,7 @@ pub(crate) fn write(survey: &Survey, journal: &Journal, staging: &mut Staging) -
     let study = study::study(survey, &summary, details);
     let cannot_draw = |error| {
         experiment.place("report.png").error(
-            format!("the report cannot be drawn: {error}"),
+            error,
             "the sweep is kept: put this right and run again",
         )
     };
