@@ -11,15 +11,14 @@ mod read;
 mod scale;
 mod series;
 mod split;
-mod text;
 
 pub use builtin::BUILTINS;
 pub use features::{Extra, Features, Indicator, Inputs, MOST_LAGS, MissingColumn, Mode, Target, Windows};
 pub use parquet::{Cell, CellKind, ParquetWriter};
 pub use read::{
-    Dataset, Finding, Known, Omission, ReadError, ReadOptions, Rejected, Source, join, read, read_bytes,
+    Dataset, Finding, Known, Omission, ReadError, ReadOptions, Rejected, Source, decode_text, join, read,
+    read_bytes,
 };
 pub use scale::{Scale, Scaler};
 pub use series::{Column, Date, Series};
 pub use split::{Fold, Rows, Size, Split, SplitError, Test, TestPeriod, Training, Validation};
-pub use text::decode_text;

@@ -9,7 +9,7 @@
 //! | Say in a sentence whether the forecast won | [`verdict`], [`overall_verdict`] |
 //! | Lay out a table for a terminal or Markdown | [`Table`] |
 //! | Draw some lines | [`line_figure`] |
-//! | Pass the user's text to a spreadsheet or terminal | [`spreadsheet_text`], [`printable`] |
+//! | Pass the user's text to a spreadsheet, Markdown or a terminal | [`spreadsheet_text`], [`markdown_text`], [`printable`] |
 //!
 //! Inside, `sections` says what the report holds, `plot` and `table` know how to draw and lay out, and
 //! `page` puts the pieces in order.
@@ -35,7 +35,7 @@ pub use study::{
     Choice, ConfigRow, Curve, DETAILED_SYMBOLS, Detail, FoldRows, Method, NextRow, Study, SymbolRow, Timeline,
 };
 pub use table::{Cell, Table};
-pub use text::{printable, spreadsheet_text};
+pub use text::{markdown_text, printable, spreadsheet_text};
 pub use verdict::{overall_verdict, verdict};
 
 /// Why a report could not be made.

@@ -27,3 +27,19 @@ pub fn printable(text: &str) -> String {
     };
     text.replace(steers, " ")
 }
+
+/// Makes the user's text inert in Markdown.
+pub fn markdown_text(text: &str) -> String {
+    let mut escaped = String::new();
+    for c in text.chars() {
+        match c {
+            // Entities, since not every dialect honours a backslash before these.
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '&' => escaped.push_str("&amp;"),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '^' => escaped.extend(['\\', c]),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}

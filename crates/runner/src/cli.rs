@@ -66,9 +66,7 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     start_logging(cli.verbose);
     let done = match cli.command {
-        Command::Run(arguments) => {
-            explain::refuse_example(&arguments.input).and_then(|()| run::run(arguments))
-        }
+        Command::Run(arguments) => run::run(arguments),
         Command::Data(arguments) => data::run(arguments),
         Command::Predict(arguments) => predict::run(arguments),
         Command::Compare(arguments) => compare::run(arguments),

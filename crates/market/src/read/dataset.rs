@@ -39,6 +39,14 @@ impl Dataset {
         self.findings.get(symbol).map_or(&[], Vec::as_slice)
     }
 
+    /// Gives a lone series another symbol, as when its file has been renamed.
+    pub fn rename_lone_series(&mut self, symbol: &str) {
+        if let [series] = self.series.as_mut_slice() {
+            let findings = self.findings.remove(&std::mem::replace(&mut series.symbol, symbol.to_owned()));
+            self.findings.extend(findings.map(|findings| (symbol.to_owned(), findings)));
+        }
+    }
+
     /// One line: the source, column, rows and dates, and counts of what needs attention.
     pub fn summary(&self) -> String {
         let mut parts = vec![format!("{}: {}", self.name, self.column)];

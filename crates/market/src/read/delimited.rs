@@ -46,18 +46,25 @@ impl Delimited {
     }
 }
 
+/// The text of a file in any usual encoding.
+pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
+    guess_encoding(bytes).decode(bytes).0
+}
+
+fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+    let sample = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + (16 << 10));
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[..sample], sample == bytes.len());
+    detector.guess(Some(b"cn"), Utf8Detection::Allow)
+}
+
 fn decode(bytes: Vec<u8>, label: Option<&str>) -> Result<(String, &'static Encoding)> {
     let encoding = match label {
         Some(label) => Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
             let help = format!("set {} to utf-8, gbk, big5, utf-16le or the like", setting("encoding"));
             ReadError::new(format!("{label:?} is not a known encoding"), help)
         })?,
-        None => {
-            let sample = bytes.len().min(Encoding::ascii_valid_up_to(&bytes) + (16 << 10));
-            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(&bytes[..sample], sample == bytes.len());
-            detector.guess(Some(b"cn"), Utf8Detection::Allow)
-        }
+        None => guess_encoding(&bytes),
     };
     let (text, encoding, _) = encoding.decode(&bytes);
     // Text that is UTF-8 already keeps its buffer, which halves the peak memory.

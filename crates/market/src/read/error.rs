@@ -1,5 +1,9 @@
 //! Why data could not be read, and the wording that all such messages share.
 
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
 /// The place, the cause and the fix.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{place}: {cause}\n help: {help}")]
@@ -67,6 +71,19 @@ pub(super) fn suggestion<'a>(wanted: &str, names: impl IntoIterator<Item = &'a s
 
 /// Runs a library's reader on a binary file, and gives its error or its panic as a cause.
 pub(super) fn catching<T>(read: impl FnOnce() -> Result<T, Box<dyn std::error::Error>>) -> Result<T, String> {
-    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(read));
+    // The error says all that a user can act on, so the library's own message is kept off the terminal.
+    static READERS: AtomicUsize = AtomicUsize::new(0);
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let report = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if READERS.load(SeqCst) == 0 {
+                report(panic);
+            }
+        }));
+    });
+    READERS.fetch_add(1, SeqCst);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(read));
+    READERS.fetch_sub(1, SeqCst);
     outcome.map_err(|_| "it is damaged".to_owned())?.map_err(|error| error.to_string())
 }

@@ -34,6 +34,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 pub use dataset::{Dataset, Rejected};
+pub use delimited::decode_text;
 pub use error::ReadError;
 pub use findings::{Finding, Omission};
 pub use join::{Known, join};

@@ -7,7 +7,7 @@ use std::iter::once;
 use unicode_width::UnicodeWidthStr;
 
 use crate::number::{self, DIGITS, MISSING};
-use crate::text::{printable, spreadsheet_text};
+use crate::text::{markdown_text, printable, spreadsheet_text};
 
 /// One entry of a [`Table`]. A number that is not finite is shown as missing.
 #[derive(Clone, Debug, PartialEq)]
@@ -220,19 +220,4 @@ impl Table {
 /// One line of a table that is held as columns.
 fn across(columns: &[Vec<String>], line: usize, separator: &str) -> String {
     columns.iter().map(|column| column[line].as_str()).collect::<Vec<_>>().join(separator)
-}
-
-fn markdown_text(text: &str) -> String {
-    let mut escaped = String::new();
-    for c in text.chars() {
-        match c {
-            // Entities, since not every dialect honours a backslash before these.
-            '<' => escaped.push_str("&lt;"),
-            '>' => escaped.push_str("&gt;"),
-            '&' => escaped.push_str("&amp;"),
-            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '^' => escaped.extend(['\\', c]),
-            _ => escaped.push(c),
-        }
-    }
-    escaped
 }

@@ -5,9 +5,10 @@ use std::{
     time::Instant,
 };
 
+use super::explain::is_example;
 use crate::{
     cli::{Overrides, Threads},
-    error::Result,
+    error::{Error, Result},
     experiment::{Document, Experiment, shipped},
     results::{self, Results, USUAL_FILES},
     store::{Access, Folder, Journal, RUN_RECORD, RunRecord, hash_data, json},
@@ -20,7 +21,7 @@ use crate::{
 pub(crate) struct Arguments {
     /// An experiment file, or data for the default experiment: a file, a folder or builtin:NAME
     #[arg(value_name = "EXPERIMENT.toml|DATA")]
-    pub(crate) input: String,
+    input: String,
     /// The results folder [default: results/<the file's name>]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -40,6 +41,10 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let Arguments { input, out, threads, dry_run, shard, overrides } = arguments;
     let began = Instant::now();
     let mut document = document_of(&input)?;
+    if is_example(&document) {
+        let cause = "this is an example with `inputs` and `targets`, and `run` takes an experiment with `data.source`";
+        return Err(Error::input(input, cause, "give it to `bpcast explain` or `bpcast compare`"));
+    }
     overrides.apply(&mut document)?;
     let experiment = Experiment::read(document)?;
     threads.start()?;

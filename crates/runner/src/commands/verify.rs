@@ -36,6 +36,10 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let folder = &arguments.folder;
     let manifest = Manifest::open(folder)?;
+    if !manifest.files.contains_key(EXPERIMENT) {
+        let cause = format!("its manifest lists no {EXPERIMENT}, so `bpcast run` did not write it");
+        return Err(Error::input(folder.display(), cause, "give the results folder of a run"));
+    }
     let edited = edited_files(folder, &manifest);
     let mut faults: Vec<String> = edited.iter().map(|name| edit_of(folder, name)).collect();
     if manifest.program_version != PROGRAM_VERSION {
@@ -89,8 +93,8 @@ fn recompute(arguments: &Arguments, manifest: &Manifest, edited: &[&str]) -> Res
         Err(error) => return Ok(vec![format!("changed data: it can no longer be read: {error}")]),
     };
     // A lone series is named after its file, which may have been renamed.
-    if let (1, Some(symbol), 1) = (dataset.series.len(), manifest.data.keys().next(), manifest.data.len()) {
-        dataset.series[0].symbol.clone_from(symbol);
+    if let [symbol] = Vec::from_iter(manifest.data.keys())[..] {
+        dataset.rename_lone_series(symbol);
     }
     let changed = changed_data(&dataset, manifest, &experiment.source_name);
     if !changed.is_empty() {

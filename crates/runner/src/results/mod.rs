@@ -93,10 +93,7 @@ pub(crate) fn write(survey: &Survey, journal: &Journal, staging: &mut Staging) -
     staging.write(SUMMARY, &json(&summary))?;
     let study = study::study(survey, &summary, details);
     let cannot_draw = |error| {
-        experiment.place("report.png").error(
-            error,
-            "the sweep is kept: put this right and run again",
-        )
+        experiment.place("report.png").error(error, "the sweep is kept: put this right and run again")
     };
     report::render(&study)
         .map_err(cannot_draw)?

@@ -11,7 +11,6 @@ use clap::builder::RangedU64ValueParser;
 
 pub(crate) use self::example::{Example, is_example};
 use self::{page::Page, step::Learner};
-use super::run::document_of;
 use crate::{
     error::{Error, Result},
     experiment::Document,
@@ -70,18 +69,6 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         print(page.outcome(&trained.expect("the example was checked when it was read")))?;
     }
     Ok(())
-}
-
-/// Tells someone who gave an example to `bpcast run` which commands take it.
-pub(crate) fn refuse_example(input: &str) -> Result<()> {
-    if !is_example(&document_of(input)?) {
-        return Ok(());
-    }
-    Err(Error::input(
-        input,
-        "this is an example with `inputs` and `targets`, and `run` takes an experiment with `data.source`",
-        "give it to `bpcast explain` or `bpcast compare`",
-    ))
 }
 
 fn refuse_if_too_large(example: &Example, document: &Document) -> Result<()> {

@@ -113,8 +113,7 @@ impl<'a> Page<'a> {
 
     fn title(&self) -> String {
         let title = report::printable(&self.example.title);
-        let escape = |letter: char| (self.is_markdown && "\\`*_[]<>&#!|~$^".contains(letter)).then_some('\\');
-        title.chars().flat_map(|letter| escape(letter).into_iter().chain([letter])).collect()
+        if self.is_markdown { report::markdown_text(&title) } else { title }
     }
 
     fn heading(&self, level: usize, text: &str) -> String {
