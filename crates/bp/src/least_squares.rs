@@ -1,6 +1,6 @@
 //! The linear model, as a network without a hidden layer.
 
-use std::iter::{successors, zip};
+use std::iter::zip;
 
 use crate::matrix::{Matrix, dot};
 use crate::{Activation, Architecture, Network, Samples};
@@ -34,9 +34,14 @@ impl Network {
         for (i, j) in (0..inputs).flat_map(|i| (i..inputs).map(move |j| (i, j))) {
             correlations.set(i, j, products.get(i, j) * scales[i] * scales[j]);
         }
-        let (ridge, factor) = successors(Some(RIDGE), |ridge| Some(ridge * 10.0))
-            .find_map(|ridge| Some((ridge, correlations.cholesky(ridge)?)))
-            .expect("correlations are finite, so some ridge makes them positive definite");
+        // Correlations are finite, so some ridge makes them positive definite.
+        let (mut ridge, mut room) = (RIDGE, Matrix::zeros(inputs));
+        let factor = loop {
+            match correlations.cholesky(ridge, &mut room) {
+                Some(factor) => break factor,
+                None => ridge *= 10.0,
+            }
+        };
 
         let mut weights = Vec::with_capacity(outputs * (inputs + 1));
         for (index, target) in columns.iter().enumerate().skip(inputs) {

@@ -60,13 +60,18 @@ impl Matrix {
     }
 
     /// The factor of this matrix plus `ridge · I`, or `None` if that is not positive definite.
-    pub(crate) fn cholesky(&self, ridge: f64) -> Option<Cholesky> {
+    /// It is written over `upper`, a matrix of the same size, since fresh memory is slow.
+    pub(crate) fn cholesky<'a>(&self, ridge: f64, upper: &'a mut Self) -> Option<Cholesky<'a>> {
         let Self { size, stride, .. } = *self;
-        let mut upper = self.clone();
         let mut factors = Vec::with_capacity(size);
         for group in 0..size.div_ceil(GROUP) {
             let (above, rest) = upper.groups.split_at_mut(group * GROUP * stride);
             let panel = &mut rest[..GROUP * stride];
+            for (row, original) in
+                zip(panel.chunks_exact_mut(stride), self.groups[above.len()..].chunks_exact(stride))
+            {
+                row[group..].copy_from_slice(&original[group..]);
+            }
             negated_column(above, stride, group, &mut factors);
             add_rows(panel, &factors, above, group);
             for place in 0..GROUP.min(size - group * GROUP) {
@@ -89,11 +94,11 @@ impl Matrix {
 }
 
 /// The upper triangular `U` of a matrix `A = UᵀU`.
-pub(crate) struct Cholesky {
-    upper: Matrix,
+pub(crate) struct Cholesky<'a> {
+    upper: &'a Matrix,
 }
 
-impl Cholesky {
+impl Cholesky<'_> {
     /// The `x` of `A x = b`.
     pub(crate) fn solve(&self, mut b: Vec<f64>) -> Vec<f64> {
         for index in 0..b.len() {
@@ -113,7 +118,7 @@ impl Cholesky {
     pub(crate) fn trace_of_inverse(&self) -> f64 {
         /// Groups of columns solved together. Rows above such a band are zero in it, and are skipped.
         const BAND: usize = 6;
-        let Matrix { size, stride, ref groups } = self.upper;
+        let Matrix { size, stride, ref groups } = *self.upper;
         let (mut band, mut factors, mut trace) = (Vec::new(), Vec::with_capacity(size), 0.0);
         for first in (0..size).step_by(BAND * GROUP) {
             band.clear();
@@ -154,7 +159,7 @@ fn subtract(target: &mut [f64], factor: f64, row: &[f64]) {
 }
 
 /// Adds `Σₖ factors[k][r] · (row k)` to each row `r` of a `panel` of [`GROUP`] rows as wide as `rows`, from
-/// the pair of groups that holds `first_group` on.
+/// `first_group` on. The group before it, which is below the diagonal, may change too.
 fn add_rows(panel: &mut [Group], factors: &[Group], rows: &[Group], first_group: usize) {
     let (panel, rows) = (panel.as_chunks_mut::<2>().0, rows.as_chunks::<2>().0);
     let stride = panel.len() / GROUP;
@@ -198,8 +203,9 @@ mod tests {
             let mut matrix = Matrix::zeros(size);
             (0..size).for_each(|index| matrix.set(index, index, 1.5));
             (1..size).for_each(|index| matrix.set(index, index - 1, -1.0));
-            assert!(size < 5 || matrix.cholesky(0.0).is_none());
-            let (factor, n) = (matrix.cholesky(0.5).unwrap(), size as f64);
+            let mut room = Matrix::zeros(size);
+            assert!(size < 5 || matrix.cholesky(0.0, &mut room).is_none());
+            let (factor, n) = (matrix.cholesky(0.5, &mut room).unwrap(), size as f64);
             assert!((factor.trace_of_inverse() - n * (n + 2.0) / 6.0).abs() <= 1e-12 * n * n, "size {size}");
             for (solved, i) in zip(factor.solve(vec![1.0; size]), (1..).map(f64::from)) {
                 assert!((solved - i * (n + 1.0 - i) / 2.0).abs() <= 1e-12 * n * n, "size {size}");
@@ -213,7 +219,8 @@ mod tests {
             let mut matrix = Matrix::zeros(size);
             matrix
                 .add_gram(&(0..90 * size).map(|index| libm::sin((index * index) as f64)).collect::<Vec<_>>());
-            let factor = matrix.cholesky(0.1).unwrap();
+            let mut room = Matrix::zeros(size);
+            let factor = matrix.cholesky(0.1, &mut room).unwrap();
             let diagonal =
                 |index| factor.solve((0..size).map(|row| f64::from(row == index)).collect())[index];
             assert!((factor.trace_of_inverse() - (0..size).map(diagonal).sum::<f64>()).abs() <= 1e-12);

@@ -1,6 +1,7 @@
 //! Keeps the lanes full while networks stop at different epochs.
 
 use crate::kernel::Lanes;
+use crate::kernel::vector::MOST_LANES;
 use crate::monitor::Monitor;
 use crate::objective::{Objective, Part};
 use crate::trainers::update::AdaptiveRate;
@@ -8,9 +9,7 @@ use crate::{Job, Trained};
 
 /// The most weights under training at once. With more networks in flight, fewer lanes idle at the end.
 const WEIGHTS_IN_FLIGHT: usize = 1 << 18;
-/// A multiple of the lanes in either precision.
-const SLOT_GROUP: usize = 8;
-const MAX_SLOT_GROUPS: usize = 8;
+const MAX_SLOTS: usize = 64;
 
 struct Running<'a> {
     index: usize,
@@ -27,7 +26,7 @@ pub(crate) fn train_in_lanes(
     progress: &mut dyn FnMut(usize, usize),
 ) -> Vec<(usize, Trained)> {
     let mut weights = vec![0.0; jobs[0].1.start.weights().len()];
-    let slots = SLOT_GROUP * (WEIGHTS_IN_FLIGHT / (SLOT_GROUP * weights.len())).clamp(1, MAX_SLOT_GROUPS);
+    let slots = (WEIGHTS_IN_FLIGHT / weights.len()).clamp(1, MAX_SLOTS).next_multiple_of(MOST_LANES);
     let errors = (objective.rows() * objective.outputs()) as f64;
     let (mut waiting, mut running, mut finished) = (jobs.iter(), Vec::new(), Vec::new());
     loop {

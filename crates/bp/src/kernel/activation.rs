@@ -17,7 +17,7 @@ struct Exponential<V> {
 impl<V: Vector> Exponential<V> {
     #[inline(always)]
     fn of(x: V) -> Self {
-        let x = x.within(V::Real::SATURATION);
+        let x = x.clamp(-V::Real::SATURATION, V::Real::SATURATION);
         let rounder = x.constant(V::Real::ROUNDER);
         let rounded = x.mul_add(x.constant(-LOG2_E), rounder);
         let r = (rounded - rounder).mul_add(x.constant(LN_2), x);
@@ -53,26 +53,35 @@ pub(super) fn activated<V: Vector>(activation: Activation, net: V) -> V {
     match activation {
         Activation::Sigmoid => logistic(net),
         Activation::Tanh => tanh(net),
-        Activation::Relu => net.zero_where_less(net, net.constant(0.0)),
+        // Adding 0 settles the sign of a zero.
+        Activation::Relu => net.clamp(0.0, f64::INFINITY) + net.constant(0.0),
         Activation::Linear => net,
     }
 }
 
-/// Equation (2) in place, with a loop for each activation so that none has to choose.
+/// Repeats code for each activation, as a constant, so that its loops do not have to choose.
+macro_rules! with_constant {
+    ($activation:expr, |$constant:ident| $code:expr) => {
+        with_constant!($activation, |$constant| $code, Sigmoid Tanh Relu Linear)
+    };
+    ($activation:expr, |$constant:ident| $code:expr, $($variant:ident)*) => {
+        match $activation {$(
+            $crate::Activation::$variant => {
+                const $constant: $crate::Activation = $crate::Activation::$variant;
+                $code
+            }
+        )*}
+    };
+}
+
+pub(super) use with_constant;
+
+/// Equation (2), in place.
 #[inline(always)]
 pub(super) fn activate<V: Vector>(activation: Activation, values: &mut [V]) {
-    #[inline(always)]
-    fn each<V: Vector>(activation: Activation, values: &mut [V]) {
-        for value in values {
-            *value = activated(activation, *value);
-        }
-    }
-    match activation {
-        Activation::Sigmoid => each(Activation::Sigmoid, values),
-        Activation::Tanh => each(Activation::Tanh, values),
-        Activation::Relu => each(Activation::Relu, values),
-        Activation::Linear => {}
-    }
+    with_constant!(activation, |ACTIVATION| for value in values {
+        *value = activated(ACTIVATION, *value);
+    })
 }
 
 /// Each of `values` times `f′(I)`, from the matching output `f(I)`.
@@ -85,7 +94,10 @@ pub(super) fn times_slope<V: Vector, const N: usize>(
     let (zero, one) = (values[0].constant(0.0), values[0].constant(1.0));
     match activation {
         Activation::Sigmoid => {
-            unrolled!(zero; N, |i| values[i] * (-outputs[i]).mul_add(outputs[i], outputs[i]))
+            unrolled!(zero; N, |i| {
+                let product = values[i] * outputs[i];
+                (-product).mul_add(outputs[i], product)
+            })
         }
         Activation::Tanh => unrolled!(zero; N, |i| values[i] * (-outputs[i]).mul_add(outputs[i], one)),
         Activation::Relu => unrolled!(zero; N, |i| values[i].only_where_less(zero, outputs[i])),

@@ -256,7 +256,7 @@ fn multiply_pairs<V: Vector>(strips: &[Strip<V>], pairs: &[Pair], products: &mut
 /// At a section's edge some of the strips are stale; their sums are never read.
 #[inline(always)]
 fn add_to_tile<V: Vector>(tile: &mut Tile<V>, kept: &[Strip<V>; KEPT], streamed: &[Strip<V>; STREAMED]) {
-    let mut sums = *tile;
+    let mut sums = [[kept[0][0].constant(0.0); KEPT]; STREAMED];
     for column in 0..CHUNKS * COLUMNS {
         for (sums, streamed) in zip(&mut sums, streamed) {
             for (sum, kept) in zip(sums, kept) {
@@ -264,5 +264,7 @@ fn add_to_tile<V: Vector>(tile: &mut Tile<V>, kept: &[Strip<V>; KEPT], streamed:
             }
         }
     }
-    *tile = sums;
+    for (total, &sum) in zip(tile.as_flattened_mut(), sums.as_flattened()) {
+        *total = *total + sum;
+    }
 }

@@ -1,8 +1,9 @@
 //! Samples, rearranged for the passes.
 
+use std::iter::zip;
 use std::ops::Range;
 
-use super::vector::{Real, Vector};
+use super::vector::{MOST_LANES, Real, Vector};
 use crate::Samples;
 
 /// The vectors that a pass keeps in registers for each unit.
@@ -69,13 +70,15 @@ pub(super) fn pack<V: Vector, X: Operand<V>>(
     width: usize,
     packed: &mut Vec<Chunk<X>>,
 ) {
-    for rows in values.chunks(COLUMNS * X::WIDTH * width) {
-        let first = packed.len();
-        packed.resize(first + width, [X::blank(zero); COLUMNS]);
-        for place in 0..COLUMNS * X::WIDTH {
-            let row = &rows[(place * width).min(rows.len() - width)..];
-            for (chunk, &value) in packed[first..].iter_mut().zip(row) {
-                chunk[place / X::WIDTH].set(place % X::WIDTH, value);
+    let (first, chunk_values) = (packed.len(), COLUMNS * X::WIDTH * width);
+    packed.resize(first + values.len().div_ceil(chunk_values) * width, [X::blank(zero); COLUMNS]);
+    for (rows, chunks) in zip(values.chunks(chunk_values), packed[first..].chunks_exact_mut(width)) {
+        for column in 0..COLUMNS {
+            let row =
+                |lane: usize| &rows[((column * X::WIDTH + lane) * width).min(rows.len() - width)..][..width];
+            let lanes: [&[f64]; MOST_LANES] = std::array::from_fn(|lane| row(lane % X::WIDTH));
+            for (input, chunk) in chunks.iter_mut().enumerate() {
+                (0..X::WIDTH).for_each(|lane| chunk[column].set(lane, lanes[lane][input]));
             }
         }
     }

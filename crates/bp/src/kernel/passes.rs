@@ -3,7 +3,7 @@
 use std::iter::zip;
 
 use super::activation::{activate, times_slope};
-use super::layer::{add_gradient, hidden_deltas, net_inputs};
+use super::layer::{BelowOneUnit, add_columns, add_gradient, hidden_deltas, net_inputs};
 use super::packed::{Block, COLUMNS, Chunk, Operand};
 use super::vector::{Vector, compiled, unrolled};
 use crate::{Activation, Architecture, Layer};
@@ -106,9 +106,24 @@ impl<V: Vector> Passes<V> {
         sums: &mut [V],
     ) -> V {
         let squares = self.errors(weights, block);
+        if let [hidden, output @ Layer { units: 1, .. }] = &self.layers[..] {
+            let (sums, next_sums) = sums.split_at_mut(output.weight(0, 0));
+            for &deltas in &self.deltas[1] {
+                add_columns(&mut next_sums[hidden.units], deltas);
+            }
+            let next_weights = &weights[sums.len()..];
+            let deltas = BelowOneUnit {
+                outputs: &self.outputs[0],
+                next_deltas: &self.deltas[1],
+                next_weights,
+                next_sums,
+            };
+            add_gradient(self.zero, hidden, block.inputs, deltas, sums);
+            return squares;
+        }
         self.backward(weights);
         for (index, (layer, deltas)) in zip(&self.layers, &self.deltas).enumerate() {
-            let sums = &mut sums[layer.weights()];
+            let (deltas, sums) = (&deltas[..], &mut sums[layer.weights()]);
             match index.checked_sub(1) {
                 None => add_gradient(self.zero, layer, block.inputs, deltas, sums),
                 Some(previous) => add_gradient(self.zero, layer, &self.outputs[previous], deltas, sums),

@@ -3,7 +3,7 @@
 use std::iter::zip;
 
 use super::performance::{Performance, Point};
-use super::update::{AdaptiveRate, flush};
+use super::update::{AdaptiveRate, Number};
 use super::{Trainer, moved};
 use crate::objective::Objective;
 use crate::{Job, Parameter, Stop};
@@ -42,7 +42,7 @@ impl Trainer for GradientDescent {
         self.performance.check_slope(&self.point)?;
         let mut step: Vec<f64> = self.point.gradient.iter().map(|slope| -self.rate * slope).collect();
         for (step, last) in zip(&mut step, self.step.take().unwrap_or_default()) {
-            *step = flush(self.momentum * last + (1.0 - self.momentum) * *step);
+            *step = (self.momentum * last + (1.0 - self.momentum) * *step).flushed(f64::TINY);
         }
         let trial = self.performance.at(moved(&self.point.weights, 1.0, &step), objective);
         if let Some(adaptive) = &self.adaptive {

@@ -22,6 +22,8 @@ pub(super) struct Marquardt {
     mu: f64,
     alpha: f64,
     beta: f64,
+    /// Room for a Cholesky factor.
+    factor: Matrix,
 }
 
 impl Marquardt {
@@ -35,6 +37,7 @@ impl Marquardt {
             mu: job.training.value(Parameter::Mu),
             alpha: job.training.value(Parameter::WeightDecay) / objective.outputs() as f64,
             beta: 1.0 / errors,
+            factor: Matrix::zeros(job.start.weights.len()),
         };
         if trainer.is_bayesian() {
             trainer.balance(trainer.weights.len() as f64);
@@ -58,19 +61,20 @@ impl Marquardt {
     }
 
     /// `γ = P − α tr((β JᵀJ + α I)⁻¹)`, unless rounding has left that matrix singular.
-    fn effective_parameters(&self, matrix: &Matrix) -> Option<f64> {
+    fn effective_parameters(&mut self, matrix: &Matrix) -> Option<f64> {
         let ridge = self.alpha / self.beta;
-        Some(self.weights.len() as f64 - ridge * matrix.cholesky(ridge)?.trace_of_inverse())
+        Some(self.weights.len() as f64 - ridge * matrix.cholesky(ridge, &mut self.factor)?.trace_of_inverse())
     }
 
     /// The weights that the current `μ` leads to, with their error, if they cost less.
     fn try_step(
-        &self,
+        &mut self,
         matrix: &Matrix,
         pull: &[f64],
         objective: &mut dyn Objective,
     ) -> Option<(Vec<f64>, f64)> {
-        let step = matrix.cholesky((self.mu + self.alpha) / self.beta)?.solve(pull.to_vec());
+        let step =
+            matrix.cholesky((self.mu + self.alpha) / self.beta, &mut self.factor)?.solve(pull.to_vec());
         let weights = moved(&self.weights, 1.0, &step);
         let mse = objective.mse(&weights, Part::Training);
         (self.cost(&weights, mse) < self.cost(&self.weights, self.mse)).then_some((weights, mse))

@@ -9,22 +9,21 @@ use crate::{Algorithm, Parameter, Training};
 pub(crate) trait Number:
     Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
 {
+    /// So small a weight or change does nothing, and may soon be subnormal, which is slow on many CPUs.
+    const TINY: f64;
+
     /// `value`, in the form of `self`.
     fn constant(self, value: f64) -> Self;
 
     fn sqrt(self) -> Self;
 
-    /// 0 in place of a value so small that it may soon be subnormal, which is slow on many CPUs.
-    fn flushed(self) -> Self;
-}
-
-pub(crate) const TINY_F64: f64 = 1e-200;
-
-pub(super) fn flush(value: f64) -> f64 {
-    if value.abs() < TINY_F64 { 0.0 } else { value }
+    /// 0 in place of a value smaller than `below`.
+    fn flushed(self, below: f64) -> Self;
 }
 
 impl Number for f64 {
+    const TINY: f64 = 1e-150;
+
     fn constant(self, value: f64) -> Self {
         value
     }
@@ -33,8 +32,8 @@ impl Number for f64 {
         self.sqrt()
     }
 
-    fn flushed(self) -> Self {
-        flush(self)
+    fn flushed(self, below: f64) -> Self {
+        if self.abs() < below { 0.0 } else { self }
     }
 }
 
@@ -145,9 +144,12 @@ impl<N: Number> Learner<N> {
     /// Zeroes what has decayed to almost nothing. Left alone, it would stick at a subnormal value.
     #[inline(always)]
     pub(crate) fn flush(&mut self) {
-        for values in [&mut self.weights, &mut self.velocities, &mut self.squares] {
+        let tiny_square = 1e5 * N::TINY * N::TINY;
+        for (values, below) in
+            [(&mut self.weights, N::TINY), (&mut self.velocities, N::TINY), (&mut self.squares, tiny_square)]
+        {
             for value in values {
-                *value = value.flushed();
+                *value = value.flushed(below);
             }
         }
     }
