@@ -50,7 +50,7 @@ fn wins(label: &str, results: &[Value]) -> [f64; 2] {
     let [choice, grid, covered, copies] =
         [wins[0], wins[1], mean(&coverage), copies].map(|share| 100.0 * share);
     println!(
-        "| {label:<48} | {:>4} series | choice {choice:>5.1}% | grid {grid:>5.1}% | covered {covered:.1}% | copies {copies:>5.1}% |",
+        "| {label:<16} | {:>4} series | choice {choice:>5.1}% | grid {grid:>5.1}% | covered {covered:.1}% | copies {copies:>5.1}% |",
         results.len()
     );
     wins
@@ -61,16 +61,18 @@ fn coverage(series: &Value) -> f64 {
 }
 
 fn assert_few_false_wins(lengths: &[usize], settings: &[&str]) {
+    println!("\nWithout signal, with {settings:?} set");
     let by_process = NO_SIGNAL.map(|process| run_simulated(process, lengths, settings));
     for (process, results) in NO_SIGNAL.iter().zip(&by_process) {
         wins(&format!("{process:?}"), results);
     }
-    let rates = wins(&format!("No signal {}", settings.join(" ")), &by_process.concat());
+    let rates = wins("All", &by_process.concat());
     assert!(rates.iter().all(|&rate| rate <= MOST_FALSE_WINS), "{rates:?}");
 }
 
 fn assert_the_signal_is_found(series: usize, settings: &[&str]) {
     let settings = [&["split.test=1000"], settings].concat();
+    println!("\nWith a signal, with {settings:?} set");
     let rates = wins("Signal", &run_simulated(Process::Signal, &vec![3000; series], &settings));
     assert!(rates.iter().all(|&rate| rate >= LEAST_POWER), "{rates:?}");
 }
@@ -78,7 +80,7 @@ fn assert_the_signal_is_found(series: usize, settings: &[&str]) {
 fn assert_the_indices_are_covered(settings: &[&str]) {
     for index in ["builtin:csi300", "builtin:sp500"] {
         let covered = coverage(&run_default(&Sandbox::new(), index, settings)[0]);
-        println!("| {index:<48} | covered {:.1}% |", 100.0 * covered);
+        println!("| {index:<16} | covered {:.1}% |", 100.0 * covered);
         assert!((0.87..=0.93).contains(&covered), "{index}: {covered}");
     }
 }
