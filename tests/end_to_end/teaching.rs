@@ -89,7 +89,7 @@ fn inputs_and_targets_are_enough_and_a_title_stays_text() {
     let arguments =
         ["explain", "tiny.toml", "--markdown", "--set", "title=<b>*x*", "--set", "network.hidden=[3, 2]"];
     let handout = sandbox.succeeds(&arguments).stdout;
-    assert!(handout.starts_with("# \\<b\\>\\*x\\*\n") && handout.contains("W7,8"), "{handout}");
+    assert!(handout.starts_with("# &lt;b&gt;\\*x\\*\n") && handout.contains("W7,8"), "{handout}");
     sandbox.succeeds(&["compare", "tiny.toml"]);
     assert_eq!(sandbox.rows("results/tiny-compare/gradients.csv").len(), 2);
 }

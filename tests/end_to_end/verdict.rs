@@ -1,6 +1,6 @@
 //! The verdict on controls, short series and many symbols.
 
-use crate::harness::{Sandbox, column, in_repository, price_file, walk};
+use crate::harness::{Sandbox, column, in_repository, noise, price_file, walk};
 
 #[test]
 fn the_sunspot_cycle_is_found_and_nothing_is_found_in_a_random_walk() {
@@ -10,6 +10,19 @@ fn the_sunspot_cycle_is_found_and_nothing_is_found_in_a_random_walk() {
         let series = sandbox.series(&format!("results/{name}"));
         assert_eq!(series["beats_random_walk"], wins);
         assert_eq!(series["p_value_grid"].as_f64().unwrap() < 0.05, wins);
+    }
+}
+
+#[test]
+fn a_gain_over_the_walk_that_needs_no_model_is_credited_to_its_baseline() {
+    let sandbox = Sandbox::new();
+    sandbox.write("line.txt", &column((1..=200).map(f64::from)));
+    sandbox.write("noise.txt", &column(noise(1).take(600)));
+    for (file, words) in
+        [("line.txt", "cannot beat the walk with drift"), ("noise.txt", "mean, which needs no model")]
+    {
+        let printed = sandbox.succeeds(&["run", file]).stdout;
+        assert!(printed.lines().last().unwrap().contains(words), "{printed}");
     }
 }
 

@@ -21,12 +21,26 @@ pub fn verdict(row: &SymbolRow, language: Language) -> String {
              而测试期只有 {made} 次。"
         );
     };
-    let rival = assessment.hardest.zip(assessment.hardest_ratio);
-    // Another baseline is worth naming if it makes up most of the gap to the walk.
-    let stronger_rival =
-        rival.filter(|&(name, to_rival)| name != Baseline::RandomWalk && to_rival > ratio.midpoint(1.0));
-    match (Verdict::of(row.p_value), ratio < 1.0, stronger_rival) {
-        (Verdict::BeatsRandomWalk, true, _) => say!(
+    let rival = assessment.hardest.filter(|&baseline| baseline != Baseline::RandomWalk);
+    let rival = rival.map(|baseline| names::baseline(baseline, language).to_lowercase());
+    if let (Some(name), None) = (&rival, assessment.hardest_ratio) {
+        return say!(
+            language,
+            "The forecast cannot beat the {name}, which needs no model and made no error in the test.",
+            "预测不可能优于“{name}”：它无需任何模型，且在测试期内没有误差。"
+        );
+    }
+    // Another baseline is worth naming if it makes up most of a visible gap to the walk.
+    let explains_gap = |(_, to_rival): &(String, f64)| ratio < 0.98 && *to_rival > ratio.midpoint(1.0);
+    let rival = rival.zip(assessment.hardest_ratio).filter(explains_gap);
+    match (Verdict::of(row.p_value), ratio < 1.0, rival.map(|(name, ratio)| (name, number::ratio(ratio)))) {
+        (Verdict::BeatsRandomWalk, true, Some((name, to_rival))) => say!(
+            language,
+            "The forecast beats the random walk: its test error is {times} times the walk's, and {to_rival} \
+             times that of the {name} ({p}).",
+            "预测显著优于随机游走：测试误差为随机游走的 {times} 倍，为“{name}”的 {to_rival} 倍（{p}）。"
+        ),
+        (Verdict::BeatsRandomWalk, true, None) => say!(
             language,
             "The forecast beats the random walk: its test error is {times} times the walk's ({p}).",
             "预测显著优于随机游走：测试误差为随机游走的 {times} 倍（{p}）。"
@@ -49,16 +63,12 @@ pub fn verdict(row: &SymbolRow, language: Language) -> String {
             "The forecast does not beat the random walk: its test error is {times} times the walk's ({p}).",
             "预测未能优于随机游走：测试误差为随机游走的 {times} 倍（{p}）。"
         ),
-        (_, true, Some((name, to_rival))) => {
-            let (name, to_rival) = (names::baseline(name, language).to_lowercase(), number::ratio(to_rival));
-            say!(
-                language,
-                "The forecast does not reliably beat the naive baselines: its test error is {times} times the \
-                 random walk's, but {to_rival} times that of the {name}, which needs no model ({p}).",
-                "预测未能显著优于朴素基准：测试误差虽为随机游走的 {times} 倍，却是无需任何模型的“{name}”的 \
-                 {to_rival} 倍（{p}）。"
-            )
-        }
+        (_, true, Some((name, to_rival))) => say!(
+            language,
+            "The forecast does not reliably beat the {name}, which needs no model: its test error is {to_rival} \
+             times that baseline's, and {times} times the random walk's ({p}).",
+            "预测未能显著优于无需任何模型的“{name}”：测试误差为该基准的 {to_rival} 倍，为随机游走的 {times} 倍（{p}）。"
+        ),
         (_, true, None) => say!(
             language,
             "The forecast does not reliably beat the random walk: its test error is {times} times the walk's, \

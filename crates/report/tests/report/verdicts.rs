@@ -47,7 +47,7 @@ fn beating_the_walk_on_white_noise_is_not_called_a_win() {
     let random = &mut Random::new(1);
     let noise: Vec<f64> = (0..1000).map(|_| random.normal()).collect();
     let sentence = english(&scored(&noise, 500, |_| 0.2));
-    assert!(sentence.contains("does not") && sentence.contains("that of the historical mean"), "{sentence}");
+    assert!(sentence.contains("does not") && sentence.contains("beat the historical mean"), "{sentence}");
 }
 
 #[test]

@@ -51,9 +51,7 @@ def baselines(step: int) -> list[Array]:
 def diebold_mariano(rival: Array, own: Array, step: int) -> list[float]:
     actual, rival, own = SERIES[ORIGINS + step] / SCALE, rival / SCALE, own / SCALE
     n = len(actual)
-    test = diebold_mariano_test(
-        actual, rival, own, lags=0, harvey_adj=True, horizon=step
-    )
+    test = diebold_mariano_test(actual, rival, own, lags=0, harvey_adj=True, horizon=step)
     statistic = test.statistic
     if step > 1:
         # That function has Bartlett's weights only; a regression takes equal ones.
