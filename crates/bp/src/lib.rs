@@ -74,6 +74,10 @@ mod train;
 mod trainers;
 mod training;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;
+
 pub use activation::Activation;
 pub use algorithm::Algorithm;
 pub use architecture::{Architecture, Layer};

@@ -74,7 +74,7 @@ pub fn memory_per_network(architecture: &Architecture, training: &Training, rows
     let vectors_per_weight = if Layout::of(training, rows) == Layout::FullBatch { 1.0 } else { 5.0 };
     let passes = VECTOR * (vectors_per_weight * weights + 32.0 * units) + 10.0 * F64 * weights;
     let matrices = if training.algorithm.uses_jacobian() { 5.0 * F64 * weights * weights } else { 0.0 };
-    let samples = 3.0 * F64 * rows as f64 * (architecture.inputs as f64 + architecture.outputs as f64);
+    let samples = 5.0 * F64 * rows as f64 * (architecture.inputs as f64 + architecture.outputs as f64);
     let curve = (training.epochs.min(MAX_CURVE_POINTS) + 1) * size_of::<CurvePoint>();
     (passes + matrices + samples + curve as f64) as usize
 }

@@ -111,7 +111,7 @@ impl<V: Vector> Objective for FullBatch<'_, V> {
         let normal = self.normal.get_or_insert_with(|| Normal::new(self.zero, &self.passes.layers));
         let packed = &self.training.1;
         for block in packed.blocks(packed.chunks(), normal.block_size()) {
-            self.passes.add_gradient(&self.weights, block, &mut self.sums);
+            compiled!(self.zero, self.passes.add_gradient(&self.weights, block, &mut self.sums));
             normal.add(&mut self.passes, &self.weights, block);
         }
         let matrix = normal.take_matrix();

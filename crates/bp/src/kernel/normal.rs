@@ -23,7 +23,8 @@ const PANEL: usize = 24 * KEPT;
 
 /// One quantity over a block's rows.
 type Strip<V> = [V; CHUNKS * COLUMNS];
-type Tile<V> = [[V; KEPT]; STREAMED];
+/// The sums for each kept pair. Each streamed pair has a quarter of the lanes, which keeps all tiles in cache.
+type Tile<V> = [V; KEPT];
 
 /// Two units or two inputs.
 #[derive(Clone, Copy)]
@@ -132,7 +133,7 @@ impl<V: Vector> Normal<V> {
             strips: vec![ones; strip_count],
             kept: vec![[ones; KEPT]; PANEL / KEPT],
             streamed: Box::new([ones; STREAMED]),
-            tiles: vec![[[zero; KEPT]; STREAMED]; sections.iter().flat_map(Section::tiles).count()],
+            tiles: vec![[zero; KEPT]; sections.iter().flat_map(Section::tiles).count()],
             places,
             sections,
         }
@@ -208,14 +209,11 @@ impl<V: Vector> Normal<V> {
         let mut tiles = self.tiles.iter_mut();
         for section in &self.sections {
             for ((kept, streamed), tile) in zip(section.tiles(), &mut tiles) {
-                let totals = compiled!(self.zero, {
-                    let totals =
-                        unrolled!([0.0; KEPT]; STREAMED, |s| unrolled!(0.0; KEPT, |k| tile[s][k].total()));
-                    *tile = [[self.zero; KEPT]; STREAMED];
-                    totals
-                });
-                for (streamed, totals) in zip(streamed, totals) {
-                    for (kept, total) in zip(kept, totals) {
+                let tile = std::mem::replace(tile, [self.zero; KEPT]);
+                for (quarter, streamed) in streamed.iter().enumerate() {
+                    for (kept, sums) in zip(kept, &tile) {
+                        let lanes = V::LANES / STREAMED;
+                        let total = (0..lanes).map(|lane| sums[quarter * lanes + lane].into()).sum();
                         let ([a, b], [c, d]) = (kept.offsets, streamed.offsets);
                         matrix.set((a + c) as usize, (b + d) as usize, total);
                         if section.is_one_layer {
@@ -264,7 +262,6 @@ fn add_to_tile<V: Vector>(tile: &mut Tile<V>, kept: &[Strip<V>; KEPT], streamed:
             }
         }
     }
-    for (total, &sum) in zip(tile.as_flattened_mut(), sums.as_flattened()) {
-        *total = *total + sum;
-    }
+    let [a, b, c, d] = sums;
+    *tile = unrolled!(a[0]; KEPT, |k| tile[k] + a[k].pair_sums(b[k]).pair_sums(c[k].pair_sums(d[k])));
 }

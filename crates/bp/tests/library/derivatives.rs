@@ -29,6 +29,24 @@ fn assert_kernel_gradients_match(network: &Network, samples: &Samples, precision
     }
 }
 
+fn assert_normal_equations_match(network: &Network, samples: &Samples) {
+    let size = network.weights().len();
+    let (mut matrix, mut vector) = (vec![0.0; size * size], vec![0.0; size]);
+    let misses = zip(samples.targets(), plain::outputs(network, samples.inputs()))
+        .map(|(target, output)| target - output);
+    for (row, miss) in zip(plain::jacobian(network, samples.inputs()).chunks(size), misses) {
+        for (index, slope) in row.iter().enumerate() {
+            vector[index] += slope * miss;
+            zip(&mut matrix[index * size..], row).for_each(|(sum, other)| *sum += slope * other);
+        }
+    }
+    for precision in Precision::ALL {
+        let found = Simd::best().normal_equations(network, samples, precision).unwrap();
+        assert_close(&found.matrix(), &matrix, tolerance(precision), network.architecture());
+        assert_close(found.vector(), &vector, tolerance(precision), network.architecture());
+    }
+}
+
 #[test]
 fn the_plain_gradient_matches_central_differences() {
     for (network, samples) in cases(1, 25) {
@@ -69,6 +87,27 @@ fn every_layout_gives_the_plain_gradient() {
     }
 }
 
+/// Wide layers take other register tiles, and more than one panel of the normal equations.
+#[test]
+fn wide_networks_give_the_plain_derivatives_on_every_instruction_set() {
+    let mut random = Random::new(8);
+    for (inputs, hidden, outputs) in [(23, &[13][..], 1), (21, &[4], 3), (2, &[22, 7], 2), (40, &[], 5)] {
+        let network = random.network(&Architecture::new(inputs, hidden, outputs));
+        let samples = random.samples(150, inputs, outputs, 0.5);
+        assert_normal_equations_match(&network, &samples);
+        for precision in Precision::ALL {
+            assert_kernel_gradients_match(&network, &samples, precision);
+            let derivatives = |simd: Simd| {
+                let gradients =
+                    Layout::ALL.map(|layout| simd.gradient(&network, &samples, layout, precision).unwrap());
+                (gradients, simd.normal_equations(&network, &samples, precision).unwrap().matrix())
+            };
+            let best = derivatives(Simd::best());
+            assert!(Simd::available().into_iter().all(|simd| derivatives(simd) == best), "{hidden:?}");
+        }
+    }
+}
+
 #[test]
 fn saturated_units_give_the_plain_gradient() {
     let mut random = Random::new(4);
@@ -89,21 +128,7 @@ fn saturated_units_give_the_plain_gradient() {
 #[test]
 fn the_normal_equations_are_those_of_the_plain_jacobian() {
     for (network, samples) in cases(5, 40) {
-        let size = network.weights().len();
-        let (mut matrix, mut vector) = (vec![0.0; size * size], vec![0.0; size]);
-        let misses = zip(samples.targets(), plain::outputs(&network, samples.inputs()))
-            .map(|(target, output)| target - output);
-        for (row, miss) in zip(plain::jacobian(&network, samples.inputs()).chunks(size), misses) {
-            for (index, slope) in row.iter().enumerate() {
-                vector[index] += slope * miss;
-                zip(&mut matrix[index * size..], row).for_each(|(sum, other)| *sum += slope * other);
-            }
-        }
-        for precision in Precision::ALL {
-            let found = Simd::best().normal_equations(&network, &samples, precision).unwrap();
-            assert_close(&found.matrix(), &matrix, tolerance(precision), network.architecture());
-            assert_close(found.vector(), &vector, tolerance(precision), network.architecture());
-        }
+        assert_normal_equations_match(&network, &samples);
     }
 }
 
