@@ -141,3 +141,21 @@ fn one_configuration_can_do_without_validation_rows() {
     assert_eq!([&trial["train_rows"], &trial["validation_mse"]], ["251", ""]);
     assert!(sandbox.rows("out/forecasts.csv").iter().all(|row| number(row, "lower") < number(row, "upper")));
 }
+
+#[test]
+fn a_sliding_window_with_nothing_to_learn_from_still_gives_the_walks_forecast() {
+    let sandbox = Sandbox::with_small();
+    sandbox.write(
+        "prices.csv",
+        &column((0..).zip(walk(400, 1)).map(|(row, price)| if row < 220 { price } else { -price })),
+    );
+    sandbox.run_small("out", &["split.window=60", "split.folds=4", "split.test=200", "training.repeats=2"]);
+    assert_eq!(sandbox.json("out/summary.json")["networks"], 32);
+    assert!(sandbox.rows("out/forecasts.csv")[21..].iter().all(|row| row["forecast"] == row["naive"]));
+}
+
+#[test]
+fn an_input_that_no_configuration_takes_is_pointed_out() {
+    let said = Sandbox::with_small().run_small("out", &["data.inputs.vix=vix.csv"]).stderr;
+    assert!(said.contains("\"vix\" of data.inputs is not used"), "{said}");
+}

@@ -70,3 +70,15 @@ fn a_damaged_or_newer_model_and_unfit_data_are_refused() {
     sandbox.write("prices.csv", &price_file(&walk(3, 1)));
     sandbox.fails(&PREDICT, 2, &["too few rows"]);
 }
+
+#[test]
+fn an_input_is_not_confused_with_data_of_the_same_name() {
+    let sandbox = Sandbox::with_small();
+    sandbox.write("index/prices.csv", &price_file(&walk(300, 5)));
+    sandbox.write("later/prices.csv", &sandbox.read("prices.csv"));
+    sandbox.run_small("out", &["data.inputs.index=index/prices.csv", "features.extra=['index']"]);
+    let later = ["predict", "out", "later/prices.csv"];
+    assert_eq!(format!("\u{feff}{}", sandbox.succeeds(&later).stdout), sandbox.read("out/next.csv"));
+    std::fs::remove_file(sandbox.path("out/run.json")).unwrap();
+    sandbox.fails(&later, 2, &["input index", "cannot read"]);
+}

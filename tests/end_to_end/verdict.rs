@@ -83,3 +83,39 @@ fn a_forecast_that_hugs_the_price_is_said_to_copy_yesterday() {
     sandbox.write("prices.csv", &price_file(&walk(2000, 4)));
     assert!(sandbox.run_small("out", &[]).stdout.contains("only copies yesterday"));
 }
+
+#[test]
+fn the_default_experiment_keeps_up_with_prices_that_leave_their_old_range() {
+    let sandbox = Sandbox::new();
+    let boom = |(row, price): (i32, f64)| price * (1.0 + f64::from((row - 850).max(0)) / 100.0);
+    for seed in 1..=6 {
+        sandbox.write(
+            &format!("stocks/{seed}.csv"),
+            &price_file(&(0..).zip(walk(1000, seed)).map(boom).collect::<Vec<_>>()),
+        );
+    }
+    sandbox.succeeds(&["run", "stocks"]);
+    for series in sandbox.json("results/stocks/summary.json")["series"].as_array().unwrap() {
+        assert!(series["rmse_ratio"].as_f64().unwrap() < 1.5, "{}", series["verdict"]);
+    }
+}
+
+#[test]
+fn a_symbol_whose_networks_all_diverge_keeps_its_trials() {
+    let sandbox = Sandbox::with_small();
+    let mut wild = walk(300, 2);
+    wild.iter_mut().step_by(150).for_each(|price| *price *= 1e6);
+    sandbox.write("two/wild.csv", &price_file(&wild));
+    sandbox.write("two/calm.csv", &price_file(&walk(300, 1)));
+    let settings =
+        ["data.source=two", "network={ hidden = 3, activation = 'linear' }", "training.learning_rate=0.05"];
+    let printed = sandbox.run_small("out", &settings).stdout;
+    assert!(printed.lines().last().unwrap().starts_with("calm, the only symbol left"), "{printed}");
+    assert!(
+        sandbox
+            .rows("out/trials.csv")
+            .iter()
+            .any(|trial| trial["symbol"] == "wild" && trial["stop"] == "diverged")
+    );
+    assert_eq!(sandbox.json("out/summary.json")["networks"], 6);
+}

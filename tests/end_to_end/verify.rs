@@ -59,3 +59,11 @@ fn changed_data_a_missing_file_and_another_version_are_told_apart() {
     );
     sandbox.fails(&VERIFY, 1, &["another program version", "0.0.1"]);
 }
+
+#[test]
+fn a_wrong_hash_beside_an_intact_file_is_blamed_on_the_manifest() {
+    let sandbox = finished();
+    let hash = format!("{:x}", Sha256::digest(sandbox.read("out/trials.csv")));
+    sandbox.write("out/manifest.json", &sandbox.read("out/manifest.json").replace(&hash, &"0".repeat(64)));
+    sandbox.fails(&VERIFY, 1, &["manifest.json has a wrong entry for trials.csv"]);
+}

@@ -30,6 +30,13 @@ impl<Part> Rows<Part> {
     }
 }
 
+impl Rows<Training> {
+    /// These rows and all earlier ones, back to the start of `first`.
+    pub fn back_to(&self, first: &Self) -> Self {
+        Self::new(first.0.start.min(self.0.start)..self.0.end)
+    }
+}
+
 impl Rows<Validation> {
     /// The origins whose next `steps` rows all lie in this part.
     pub fn origins(&self, steps: usize) -> Range<usize> {
@@ -125,8 +132,15 @@ impl Split {
             TestPeriod::Last(size) => size.of(rows),
             TestPeriod::From(date) => {
                 let first = series.first_row_from(date);
+                let first = first
+                    .map_err(|cause| fault("test", cause, "give a share or a number of rows instead"))?;
+                if first == 0 || first == rows {
+                    let (oldest, newest) = (series.dates[0], series.dates[rows - 1]);
+                    let cause =
+                        format!("the test cannot start at {date}: the rows run from {oldest} to {newest}");
+                    return Err(fault("test", cause, "give a date between those"));
+                }
                 rows - first
-                    .map_err(|cause| fault("test", cause, "give a share or a number of rows instead"))?
             }
         };
         if test / self.folds < steps {

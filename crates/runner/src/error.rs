@@ -59,6 +59,11 @@ impl Error {
         self
     }
 
+    /// Adds another way out.
+    pub(crate) fn or_else(self, help: impl fmt::Display) -> Self {
+        Self { help: format!("{}; {help}", self.help), ..self }
+    }
+
     /// The cause alone. It names no folder, so it may go into results.
     pub(crate) fn cause(&self) -> &str {
         &self.cause

@@ -58,6 +58,20 @@ impl Note {
         )
     }
 
+    pub(crate) fn too_many_values(rows: usize, width: usize, limit: usize) -> Self {
+        note!(
+            "{rows} rows with {width} inputs and steps each pass the limit of {limit} values",
+            "{rows} 行数据、每行 {width} 个输入和预测步，超过了 {limit} 个数值的上限",
+        )
+    }
+
+    pub(crate) fn unused_input(name: &str) -> Self {
+        note!(
+            "The series \"{name}\" of data.inputs is not used: features.extra does not name it.",
+            "data.inputs 中的序列 \"{name}\" 未被使用：features.extra 没有引用它。",
+        )
+    }
+
     pub(crate) fn unknown_future(extra: &Extra) -> Self {
         note!(
             "a rolling forecast cannot take \"{extra}\" as an input, since its future is unknown",

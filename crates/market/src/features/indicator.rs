@@ -25,7 +25,8 @@ pub(crate) type Memory = [f64; 2];
 const MACD_PERIODS: [usize; 2] = [12, 26];
 
 impl Indicator {
-    pub(crate) const EXAMPLES: &str = "ma(5), ema(12), rsi(14), macd, volatility(20)";
+    /// One of each, as it is written.
+    pub const EXAMPLES: &str = "ma(5), ema(12), rsi(14), macd, volatility(20)";
 
     pub(crate) fn named(name: &str, period: Option<usize>) -> Option<Self> {
         Some(match (name, period) {

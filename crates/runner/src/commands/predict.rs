@@ -11,7 +11,10 @@ use crate::{
     cli::Overrides,
     error::{Error, Result},
     experiment::{DataSettings, Document},
-    model::{Model, file::ModelFile},
+    model::{
+        Model,
+        file::{self, ModelFile},
+    },
     note::Note,
     results::tables::{NEXT, next_row},
     store::{CsvWriter, relocate},
@@ -21,7 +24,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// The model.json of a run
+    /// The model.json of a run, or its folder
     #[arg(value_name = "MODEL.json")]
     model: PathBuf,
     /// A file, a folder of files, or builtin:NAME
@@ -30,7 +33,10 @@ pub(crate) struct Arguments {
     overrides: Overrides,
 }
 
-pub(crate) fn run(arguments: Arguments) -> Result<()> {
+pub(crate) fn run(mut arguments: Arguments) -> Result<()> {
+    if arguments.model.is_dir() {
+        arguments.model.push(file::NAME);
+    }
     let file = ModelFile::open(&arguments.model)?;
     let dataset = load(&arguments, &file)?;
     let (mut rows, mut rejected) = (Vec::new(), unreadable(&dataset));

@@ -5,6 +5,8 @@ use std::{
     time::Instant,
 };
 
+use market::Source;
+
 use super::explain::is_example;
 use crate::{
     cli::{Overrides, Threads},
@@ -55,6 +57,11 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         return print(Estimate::measure(&survey, shard, began.elapsed()));
     }
     let path = Folder::path_for(out.as_deref(), &stem(&input));
+    if matches!(&experiment.data.source, Source::Path(data) if data.is_dir() && data.canonicalize().ok() == path.canonicalize().ok())
+    {
+        let cause = "this is the data's own folder, so the next run would read the results as symbols";
+        return Err(Error::input(path.display(), cause, "name another folder with --out"));
+    }
     if let Some(shard) = shard {
         let folder = Folder::open(&path, Access::Shared)?;
         sweep(&survey, &Journal::new(&folder, &experiment.filled_in(), &hash_data(&dataset)), Some(shard))?;

@@ -1,7 +1,7 @@
 //! `bpcast verify`: do these results follow from this data and this experiment?
 
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
     fs::File,
     io::{BufRead, BufReader},
     path::{Path, PathBuf},
@@ -40,21 +40,22 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         let cause = format!("its manifest lists no {EXPERIMENT}, so `bpcast run` did not write it");
         return Err(Error::input(folder.display(), cause, "give the results folder of a run"));
     }
-    let edited = edited_files(folder, &manifest);
-    let mut faults: Vec<String> = edited.iter().map(|name| edit_of(folder, name)).collect();
+    let mut faults = mismatches(folder, &manifest);
     if manifest.program_version != PROGRAM_VERSION {
         let version = &manifest.program_version;
-        faults.push(format!(
+        let fault = format!(
             "another program version: bpcast {version} made these results, and this is {PROGRAM_VERSION}"
-        ));
-    } else if !edited.contains(&EXPERIMENT) {
+        );
+        faults.insert(String::new(), fault);
+    } else if !faults.contains_key(EXPERIMENT) {
         arguments.threads.start()?;
-        faults.extend(recompute(&arguments, &manifest, &edited)?);
+        faults.extend(recompute(&arguments, &manifest)?);
     }
+    let faults: Vec<String> = faults.into_values().collect();
     if faults.is_empty() {
         let files = counted(manifest.files.len() as u64, "file");
         return print(format!(
-            "Verified: the data is unchanged, and recomputing gives the same bytes in all {files}."
+            "Verified: the values read are unchanged, and recomputing gives the same bytes in all {files}."
         ));
     }
     print(faults.join("\n"))?;
@@ -62,21 +63,21 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     Err(Error::check(folder.display(), format!("not verified: {}", faults[0]), help))
 }
 
-fn edited_files<'a>(folder: &Path, manifest: &'a Manifest) -> Vec<&'a str> {
-    let is_edited =
-        |(name, hash): &(&String, &String)| !hash_file(&folder.join(name)).is_ok_and(|found| found == **hash);
-    manifest.files.iter().filter(is_edited).map(|(name, _)| name.as_str()).collect()
+/// What is wrong, by the name of the file at fault; the name is empty for the data or the program.
+type Faults = BTreeMap<String, String>;
+
+/// The files that are not as the manifest records them.
+fn mismatches(folder: &Path, manifest: &Manifest) -> Faults {
+    let fault = |(name, recorded): (&String, &String)| match hash_file(&folder.join(name)) {
+        Ok(found) if found == *recorded => None,
+        Ok(_) => Some((name.clone(), format!("edited result: {name} does not match its hash in {MANIFEST}"))),
+        Err(_) => Some((name.clone(), format!("missing result: {name}"))),
+    };
+    manifest.files.iter().filter_map(fault).collect()
 }
 
-fn edit_of(folder: &Path, name: &str) -> String {
-    match folder.join(name).exists() {
-        true => format!("edited result: {name} is not the file that the run wrote"),
-        false => format!("missing result: {name}"),
-    }
-}
-
-/// The faults that show when the experiment is run again.
-fn recompute(arguments: &Arguments, manifest: &Manifest, edited: &[&str]) -> Result<Vec<String>> {
+/// The faults that show when the experiment is run again. They say more than a mismatch alone can.
+fn recompute(arguments: &Arguments, manifest: &Manifest) -> Result<Faults> {
     let folder = &arguments.folder;
     let mut experiment = Experiment::read(Document::open(&folder.join(EXPERIMENT))?)?;
     relocate(
@@ -85,12 +86,21 @@ fn recompute(arguments: &Arguments, manifest: &Manifest, edited: &[&str]) -> Res
         arguments.data.as_deref().map(|data| Source::new(data, Path::new(""))),
     );
     if matches!(&experiment.data.source, Source::Path(path) if !path.exists()) {
-        let cause = format!("the data, {}, cannot be found", experiment.source_name);
+        let cause = format!(
+            "the data, {}, cannot be found",
+            arguments.data.as_ref().unwrap_or(&experiment.source_name)
+        );
         return Err(Error::input(folder.display(), cause, "say where it is with --data"));
     }
     let mut dataset = match experiment.load() {
         Ok(dataset) => dataset,
-        Err(error) => return Ok(vec![format!("changed data: it can no longer be read: {error}")]),
+        Err(error) => {
+            return Ok([(
+                String::new(),
+                format!("changed data: it can no longer be read: {}", error.cause()),
+            )]
+            .into());
+        }
     };
     // A lone series is named after its file, which may have been renamed.
     if let [symbol] = Vec::from_iter(manifest.data.keys())[..] {
@@ -98,7 +108,7 @@ fn recompute(arguments: &Arguments, manifest: &Manifest, edited: &[&str]) -> Res
     }
     let changed = changed_data(&dataset, manifest, &experiment.source_name);
     if !changed.is_empty() {
-        return Ok(changed);
+        return Ok([(String::new(), changed.join("\n"))].into());
     }
     let scratch = tempfile::tempdir().writing(&std::env::temp_dir())?;
     complete(
@@ -111,17 +121,21 @@ fn recompute(arguments: &Arguments, manifest: &Manifest, edited: &[&str]) -> Res
     let names: BTreeSet<&String> =
         manifest.files.keys().chain(recomputed.files.keys()).filter(|name| !name.ends_with(".png")).collect();
     let fault = |name: &String| {
-        let line = || first_difference(&folder.join(name), &scratch.path().join(name));
-        match (edited.contains(&name.as_str()), manifest.files.get(name) == recomputed.files.get(name)) {
-            (false, true) => None,
-            (true, true) => {
-                line().map(|line| format!("{name} first differs from its recomputation at line {line}"))
+        let (found, expected) = (hash_file(&folder.join(name)).ok(), recomputed.files.get(name));
+        let fault = match (found.as_ref() == expected, manifest.files.get(name) == expected) {
+            (true, true) => return None,
+            (true, false) => {
+                format!("edited result: {MANIFEST} has a wrong entry for {name}, which is itself intact")
             }
-            (_, false) => Some(format!(
-                "edited result: {name} and its entry in {MANIFEST} differ from their recomputation{}",
-                line().map(|line| format!(", first at line {line}")).unwrap_or_default()
-            )),
-        }
+            (false, _) => match first_difference(&folder.join(name), &scratch.path().join(name)) {
+                Some(line) => {
+                    format!("edited result: {name} differs from its recomputation, first at line {line}")
+                }
+                None if found.is_none() => format!("missing result: {name}"),
+                None => format!("edited result: recomputing gives no {name}"),
+            },
+        };
+        Some((name.clone(), fault))
     };
     Ok(names.into_iter().filter_map(fault).collect())
 }
@@ -134,7 +148,7 @@ fn changed_data(dataset: &Dataset, manifest: &Manifest, source: &str) -> Vec<Str
         (None, _) => Some(format!("changed data: {source} has the new symbol {symbol}")),
         (_, None) => Some(format!("changed data: {source} no longer has {symbol}")),
         _ => Some(format!(
-            "changed data: the dates or values of {symbol} in {source}, or of its inputs, are not those that the run read"
+            "changed data: the dates or values of {symbol} in {source}, or of its inputs, are not those that {MANIFEST} records"
         )),
     };
     symbols.into_iter().filter_map(change).collect()

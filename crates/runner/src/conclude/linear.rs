@@ -46,6 +46,6 @@ fn fit_and_forecast(
     origins: Range<usize>,
 ) -> Option<Forecasts> {
     let inputs = plan.inputs(recipe);
-    let (adapter, _) = Adapter::fit(recipe, inputs.training(rows))?;
+    let (adapter, _) = Adapter::fit(recipe, plan.training_windows(&inputs, rows))?;
     Some(adapter.forecaster(&inputs, origins).forecast(None))
 }

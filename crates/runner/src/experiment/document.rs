@@ -67,9 +67,8 @@ impl Document {
     fn add_table(&mut self, prefix: &str, table: DeTable, lines: &Lines, folder: &Path) -> Result<()> {
         for (name, value) in table {
             let key = format!("{prefix}{}", name.get_ref());
-            let holds_keys = prefix.is_empty() || key == "data.inputs";
             match value.get_ref() {
-                DeValue::Table(table) if holds_keys => {
+                DeValue::Table(table) if holds_keys(&key) => {
                     self.add_table(&format!("{key}."), table.clone(), lines, folder)?
                 }
                 _ => {
@@ -87,7 +86,7 @@ impl Document {
 
     pub(crate) fn insert(&mut self, key: &str, mut entry: Entry) {
         match entry.value {
-            Value::Table(table) if key == "data.inputs" => {
+            Value::Table(table) if holds_keys(key) => {
                 for (name, value) in table {
                     let entry = Entry { value, place: entry.place.clone(), folder: entry.folder.clone() };
                     self.insert(&format!("{key}.{name}"), entry);
@@ -207,6 +206,11 @@ impl Document {
         }
         text
     }
+}
+
+/// Whether a table under this key is a section, and not one setting's value.
+fn holds_keys(key: &str) -> bool {
+    !key.contains('.') || key == "data.inputs"
 }
 
 /// A key without its section.

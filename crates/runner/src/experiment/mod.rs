@@ -10,7 +10,7 @@ pub(crate) mod values;
 
 use std::{collections::BTreeSet, path::Path};
 
-use market::{Extra, MOST_LAGS, Mode, Size, Split, TestPeriod};
+use market::{Extra, Indicator, MOST_LAGS, Mode, Size, Split, TestPeriod};
 use report::Language;
 use toml::Value;
 
@@ -218,7 +218,14 @@ impl Experiment {
     pub(crate) fn load(&self) -> Result<market::Dataset> {
         let extras = self.grid.recipes.iter().flat_map(|recipe| &recipe.features.extra);
         let columns: BTreeSet<&str> = extras.filter_map(Extra::column).collect();
-        self.data.load(&Vec::from_iter(columns))
+        let columns = Vec::from_iter(columns);
+        // A misspelt indicator is taken for a column.
+        self.data.load(&columns).map_err(|error| {
+            match columns.iter().any(|column| error.cause().contains(&format!("column {column:?}"))) {
+                true => error.or_else(format!("or use an indicator: {}", Indicator::EXAMPLES)),
+                false => error,
+            }
+        })
     }
 }
 

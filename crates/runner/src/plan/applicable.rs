@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use market::{Fold, Inputs, Series};
+use market::{Features, Fold, Inputs, Series};
 
 use crate::{experiment::Recipe, note::Note};
 
@@ -11,7 +11,13 @@ const FEWEST_WINDOWS: usize = 8;
 
 /// Values beyond this are refused, so that no sum of squared errors can overflow.
 const LARGEST_VALUE: f64 = 1e60;
+/// Rows x (inputs + steps). A few copies of that many numbers are in memory on each thread.
+const MOST_WINDOW_VALUES: usize = 100_000_000;
 const MOST_SKIP_NOTES: usize = 8;
+
+pub(super) fn fewest_windows(features: &Features) -> usize {
+    FEWEST_WINDOWS.max(features.input_count() + 1)
+}
 
 /// The cause and the fix, if no recipe at all could forecast the series.
 pub(super) fn check_values(series: &Series, first: &Fold) -> Result<(), (String, &'static str)> {
@@ -21,9 +27,10 @@ pub(super) fn check_values(series: &Series, first: &Fold) -> Result<(), (String,
             format!("the series is constant: all {} training rows are {}", training.len(), training[0]);
         return Err((cause, "name a column that varies in data.column (--column)"));
     }
-    if let Some(row) = series.values.iter().position(|value| value.abs() > LARGEST_VALUE) {
-        let (date, value) = (series.dates[row], series.values[row]);
-        let cause = format!("the value at {date} is {value:e}, and the limit is {LARGEST_VALUE:e}");
+    let columns = std::iter::once(&series.values).chain(series.columns.iter().map(|column| &column.values));
+    let mut cells = columns.flat_map(|values| series.dates.iter().zip(values));
+    if let Some((date, value)) = cells.find(|(_, value)| value.abs() > LARGEST_VALUE) {
+        let cause = format!("a value at {date} is {value:e}, and the limit is {LARGEST_VALUE:e}");
         return Err((cause, "correct the value, or give the series in larger units"));
     }
     Ok(())
@@ -78,7 +85,16 @@ pub(super) fn adapt(
         let help = "set features.target to \"difference\" or \"level\", or correct the value";
         return Err(Obstacle { key: "features.target", reason, help });
     }
-    let (rows, needed) = (first.training.range().len(), FEWEST_WINDOWS.max(features.input_count() + 1));
+    let width = features.input_count() + features.steps;
+    if series.values.len().saturating_mul(width) > MOST_WINDOW_VALUES {
+        let reason = Note::too_many_values(series.values.len(), width, MOST_WINDOW_VALUES);
+        return Err(Obstacle {
+            key: "features.lags",
+            reason,
+            help: "use fewer lags or steps, or a later data.start",
+        });
+    }
+    let (rows, needed) = (first.training.range().len(), fewest_windows(features));
     let windows = Inputs::new(features, series).map_or(0, |inputs| inputs.training_count(&first.training));
     if windows < needed {
         let extras = features.extra.iter().map(|extra| format!(", {extra}"));

@@ -6,7 +6,7 @@ mod range;
 use std::collections::BTreeMap;
 
 use bp::{Architecture, Batch, Training};
-use market::{Fold, Inputs, Series};
+use market::{Fold, Inputs, Rows, Series, Windows};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -64,6 +64,9 @@ impl<'a> Plan<'a> {
             .map_err(|(cause, help)| refusal("data.column", &cause, help))?;
         let constant = applicable::constant_columns(series, &folds[0]);
         let mut notes: Vec<Note> = constant.iter().map(|column| Note::constant_column(column)).collect();
+        let is_loaded = |name: &&String| series.columns.iter().any(|column| column.name == **name);
+        let unused = experiment.data.inputs.iter().map(|other| &other.name).filter(|name| !is_loaded(name));
+        notes.extend(unused.map(|name| Note::unused_input(name)));
         let adapt = |recipe| applicable::adapt(recipe, series, &folds[0], &constant);
         let recipes: Vec<_> = experiment.grid.recipes.iter().map(adapt).collect();
         if let (Err(obstacle), true) = (&recipes[0], recipes.iter().all(Result::is_err)) {
@@ -98,6 +101,20 @@ impl<'a> Plan<'a> {
     pub(crate) fn inputs<'s>(&'s self, recipe: &'s Recipe) -> Inputs<'s> {
         Inputs::new(&recipe.features, self.series)
             .expect("the series was loaded with every column of the grid")
+    }
+
+    /// The windows to learn from in `rows`. Missing inputs can leave a sliding window with too few;
+    /// it then reaches back to the first fold's rows, which are known to hold enough.
+    pub(crate) fn training_windows(
+        &self,
+        inputs: &Inputs,
+        rows: &Rows<market::Training>,
+    ) -> Windows<market::Training> {
+        let windows = inputs.training(rows);
+        match windows.targets.len() / windows.output_count < applicable::fewest_windows(inputs.features()) {
+            true => inputs.training(&rows.back_to(&self.folds[0].training)),
+            false => windows,
+        }
     }
 
     /// The steps of the overall forecast: the most that any configuration here has.

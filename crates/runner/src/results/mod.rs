@@ -16,6 +16,7 @@ use crate::{
     error::{Error, Result},
     experiment::Experiment,
     model::file::{self as model_file, ModelWriter},
+    select::Selection,
     store::{Journal, Staging, json},
     survey::{MOST_MENTIONS, Survey, mention_rejected},
 };
@@ -58,20 +59,24 @@ pub(crate) fn write(survey: &Survey, journal: &Journal, staging: &mut Staging) -
     let (mut details, mut failed, mut gap_to_burn) = (Vec::new(), Vec::new(), 0.0_f64);
     for plan in survey.plans() {
         let journal = journal.symbol(plan.number)?;
-        let Ending::Concluded(conclusion) = journal.ending()? else {
-            let cause = "no configuration is left to choose: in some fold, each had a network that diverged";
-            let error =
-                Error::check(&plan.series.symbol, cause, "lower training.learning_rate or training.momentum");
-            failed.push((plan.series.symbol.clone(), error));
-            continue;
-        };
-        let mut outcomes = Vec::new();
-        for (fold, selection) in conclusion.selections.iter().enumerate() {
+        let ending = journal.ending()?;
+        let (mut outcomes, nothing) = (Vec::new(), Selection::new(&plan, Vec::new()));
+        for fold in 0..plan.folds.len() {
             outcomes = journal.outcomes(&plan, fold)?;
+            let selection = match &ending {
+                Ending::Concluded(conclusion) => &conclusion.selections[fold],
+                Ending::NothingLeft => &nothing,
+            };
             tables.add_fold(&plan, fold, &outcomes, selection)?;
             summary.networks += outcomes.iter().map(|outcome| outcome.trials.len() as u64).sum::<u64>();
             summary.diverged += outcomes.iter().map(|outcome| outcome.diverged() as u64).sum::<u64>();
         }
+        let Ending::Concluded(conclusion) = ending else {
+            let cause = "no configuration is left to choose: in some fold, each had a network that diverged";
+            let help = "lower training.learning_rate or training.momentum";
+            failed.push((plan.series.symbol.clone(), Error::check(&plan.series.symbol, cause, help)));
+            continue;
+        };
         let next = conclusion.model.next(plan.series).expect("the model was trained on this series");
         tables.add_forecasts(&plan, &conclusion, &next)?;
         models.push(&conclusion.model)?;

@@ -2,12 +2,13 @@
 
 use std::fmt;
 
-use report::{Cell, Detail, Study, Table};
+use report::{Cell, Detail, Language, Study, Table};
 
 use super::{Results, summary::Summary};
 use crate::terminal::counted;
 
 const MOST_CONFIGURATIONS: usize = 10;
+const MOST_STEPS: usize = 5;
 const MOST_SYMBOLS: usize = 30;
 
 impl fmt::Display for Results {
@@ -27,7 +28,13 @@ impl fmt::Display for Results {
         )?;
         match (summary.series.as_slice(), &study.details[0]) {
             ([series], detail) => {
-                writeln!(formatter, "Inputs: {}", series.inputs.join(", "))?;
+                let averaged = detail.configs.iter().filter(|config| config.chosen).count();
+                let of_best = if averaged > 1 {
+                    format!(" (in the best of the {averaged} averaged)")
+                } else {
+                    String::new()
+                };
+                writeln!(formatter, "Inputs: {}{of_best}", series.inputs.join(", "))?;
                 series.notes[series.early_notes..]
                     .iter()
                     .try_for_each(|note| writeln!(formatter, "note: {}", note.english))?;
@@ -35,10 +42,15 @@ impl fmt::Display for Results {
                 if !detail.groups.is_empty() {
                     write!(formatter, "\n{}", groups(detail).plain())?;
                 }
+                write!(formatter, "\nPast the last date:\n{}", next(detail).plain())?;
             }
             _ => write!(formatter, "\n{}", symbols(summary))?,
         }
-        write!(formatter, "\n{}", summary.verdict)
+        write!(formatter, "\n{}", summary.verdict)?;
+        match study.language {
+            Language::English => Ok(()),
+            language => write!(formatter, "\n{}", report::overall_verdict(&study.symbols, language)),
+        }
     }
 }
 
@@ -79,6 +91,15 @@ fn groups(detail: &Detail) -> Table {
     table
 }
 
+fn next(detail: &Detail) -> Table {
+    let mut table = Table::new(["step", "forecast", "90% from", "to"]);
+    for row in detail.next.iter().take(MOST_STEPS) {
+        let (lower, upper) = row.bounds.unzip();
+        table.push([row.step.into(), row.forecast.into(), lower.into(), upper.into()]);
+    }
+    table
+}
+
 fn symbols(summary: &Summary) -> String {
     let mut table =
         Table::new(["symbol", "ratio to the walk", "p", "p over the grid", "beats the walk", "notes"]);
@@ -100,8 +121,11 @@ fn symbols(summary: &Summary) -> String {
             series.notes.len().into(),
         ]);
     }
-    match ranked.len().saturating_sub(MOST_SYMBOLS) {
-        0 => table.plain(),
-        more => format!("{}... and {} in summary.json\n", table.plain(), counted(more as u64, "more symbol")),
-    }
+    let more = match ranked.len().saturating_sub(MOST_SYMBOLS) {
+        0 => String::new(),
+        more => format!("... and {}.\n", counted(more as u64, "more symbol")),
+    };
+    table.plain()
+        + &more
+        + "The p-values are corrected for the number of symbols. The report has the notes.\n"
 }

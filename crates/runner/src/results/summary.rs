@@ -174,6 +174,9 @@ impl Summary {
         holm(self.series.iter_mut().flat_map(|series| &mut series.groups).map(|group| &mut group.p_value));
         let rows = self.rows(Language::English);
         self.verdict = report::overall_verdict(&rows, Language::English);
+        if let ([survivor], false) = (rows.as_slice(), self.rejected.is_empty()) {
+            self.verdict.insert_str(0, &format!("{}, the only symbol left: ", survivor.symbol));
+        }
         for (series, row) in self.series.iter_mut().zip(&rows) {
             let is_win = |p_value: Option<f64>| p_value.is_some_and(|p_value| p_value < SIGNIFICANCE);
             (series.beats_random_walk, series.beats_linear) =

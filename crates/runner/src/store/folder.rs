@@ -50,6 +50,9 @@ impl Folder {
     }
 
     pub(crate) fn open(path: &Path, access: Access) -> Result<Self> {
+        if path.is_file() {
+            return Err(in_the_way(path, "this is a file, and the results need a folder"));
+        }
         fs::create_dir_all(path).writing(path)?;
         let lock =
             File::options().read(true).append(true).create(true).open(path.join(".lock")).writing(path)?;

@@ -56,8 +56,10 @@ pub(crate) fn hash_file(path: &Path) -> io::Result<String> {
 /// numbers with other line ends or separators does not count as changed data.
 pub(crate) fn hash_data(dataset: &Dataset) -> Hashes {
     let hash = |series: &market::Series| {
-        let mut dates = String::new();
-        series.dates.iter().for_each(|date| _ = writeln!(dates, "{date}"));
+        let mut text = String::new();
+        series.dates.iter().for_each(|date| _ = writeln!(text, "{date}"));
+        // Findings reach the report, and some rest on columns that are not loaded, such as high and low.
+        dataset.findings(&series.symbol).iter().for_each(|finding| _ = writeln!(text, "{finding}"));
         let columns =
             std::iter::once(&series.values).chain(series.columns.iter().map(|column| &column.values));
         // A NaN's bits vary by platform.
@@ -65,8 +67,12 @@ pub(crate) fn hash_data(dataset: &Dataset) -> Hashes {
         let numbers: Vec<u8> = columns.flatten().flat_map(|value| bits(value).to_le_bytes()).collect();
         (
             series.symbol.clone(),
-            format!("{:x}", Sha256::new().chain_update(dates).chain_update(numbers).finalize()),
+            format!("{:x}", Sha256::new().chain_update(text).chain_update(numbers).finalize()),
         )
     };
-    dataset.series.iter().map(hash).collect()
+    let rejected = dataset
+        .rejected
+        .iter()
+        .map(|bad| (bad.symbol.clone(), format!("{:x}", Sha256::digest(&bad.error.cause))));
+    dataset.series.iter().map(hash).chain(rejected).collect()
 }

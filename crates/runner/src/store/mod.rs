@@ -32,7 +32,7 @@ pub(crate) fn json(value: &impl Serialize) -> Vec<u8> {
 pub(crate) fn read_versioned<T: DeserializeOwned>(path: &Path, what: &str, newest: u32) -> Result<T> {
     #[derive(Deserialize)]
     struct Header {
-        format_version: u64,
+        format_version: std::num::NonZeroU64,
     }
     let bytes = fs::read(path).reading(path)?;
 
@@ -41,7 +41,7 @@ pub(crate) fn read_versioned<T: DeserializeOwned>(path: &Path, what: &str, newes
         Error::input(path.display(), format!("this is not a bpcast {what}, or it is damaged: {error}"), help)
     };
     let Header { format_version } = serde_json::from_slice(&bytes).map_err(damaged)?;
-    if !(1..=newest.into()).contains(&format_version) {
+    if format_version.get() > newest.into() {
         let cause = format!(
             "the {what} has format version {format_version}, and this bpcast reads versions 1 to {newest}"
         );

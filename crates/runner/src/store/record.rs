@@ -1,16 +1,12 @@
 //! `run.json`: all that may differ between two runs of one experiment.
 
-use std::{
-    collections::BTreeMap,
-    fs,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, fs, path::Path};
 
 use market::Source;
 use serde::{Deserialize, Serialize};
 
 use super::PROGRAM_VERSION;
-use crate::experiment::DataSettings;
+use crate::{experiment::DataSettings, terminal::say};
 
 pub(crate) const RUN_RECORD: &str = "run.json";
 
@@ -65,29 +61,44 @@ fn relative(source: &Source, folder: &Path) -> Option<String> {
 
 /// Finds the files that stored settings name without their folders: where the run in `folder` found
 /// them, or else nearby. With `given` as the main data, other series are first sought beside it.
+/// A file that shares its name with another is never sought by name.
 pub(crate) fn relocate(data: &mut DataSettings, folder: &Path, given: Option<Source>) {
     // `run.json` is only a hint: it may be left behind when results are shared.
     let record = fs::read(folder.join(RUN_RECORD)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
     let Paths { data: recorded, inputs } = record.unwrap_or_default();
-    let find = |source: &mut Source, first: Option<&Path>, recorded: Option<&String>| {
+    let names = data.inputs.iter().map(|other| &other.source).chain([&data.source]).chain(&given);
+    let names: Vec<String> = names.map(Source::name).collect();
+    let (inputs_names, main_names) = names.split_at(data.inputs.len());
+    let find = |source: &mut Source, first: Option<&Path>, recorded: Option<&String>, is_unique: bool| {
         let name = source.name();
         let Source::Path(path) = source else { return };
-        let known = first
-            .map(|beside| beside.join(&name))
-            .into_iter()
-            .chain(recorded.map(|recorded| folder.join(recorded)));
-        let nearby = [folder.join(&name), folder.join("..").join(&name), PathBuf::from(&name)];
-        *path = known.chain(nearby).find(|candidate| candidate.exists()).unwrap_or_else(|| path.clone());
+        let by_name = |folder: &Path| is_unique.then(|| folder.join(&name));
+        let recorded = recorded.map(|recorded| folder.join(recorded));
+        let candidates = [
+            first.and_then(by_name),
+            recorded.clone(),
+            by_name(folder),
+            by_name(&folder.join("..")),
+            by_name(Path::new("")),
+        ];
+        let found = candidates.into_iter().flatten().find(|candidate| candidate.exists());
+        // Failing that, a path at which it is missing: the bare name could lead to its namesake.
+        *path = found.or(recorded).unwrap_or_else(|| folder.join("inputs").join(name));
     };
     let beside = match &given {
         Some(source @ Source::Path(path)) if relative(source, folder) != recorded => path.parent(),
         _ => None,
     };
-    for other in data.inputs.iter_mut().filter(|other| other.is_stored) {
-        find(&mut other.source, beside, inputs.get(&other.name));
+    for (other, name) in data.inputs.iter_mut().zip(inputs_names).filter(|(other, _)| other.is_stored) {
+        let is_unique =
+            !main_names.contains(name) && inputs_names.iter().filter(|each| *each == name).count() == 1;
+        find(&mut other.source, beside, inputs.get(&other.name), is_unique);
+        if let Source::Path(path) = &other.source {
+            say(format!("The input {} is read from {}", other.name, path.display()));
+        }
     }
     match given {
         Some(given) => data.source = given,
-        None => find(&mut data.source, None, recorded.as_ref()),
+        None => find(&mut data.source, None, recorded.as_ref(), !inputs_names.contains(&main_names[0])),
     }
 }

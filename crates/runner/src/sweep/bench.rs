@@ -24,7 +24,7 @@ impl<'a> Workbench<'a> {
     pub(crate) fn on_rows(plan: &'a Plan, config: usize, rows: &Rows<market::Training>) -> Option<Self> {
         let recipe = plan.recipe(config);
         let inputs = plan.inputs(recipe);
-        let (adapter, training) = Adapter::fit(recipe, inputs.training(rows))?;
+        let (adapter, training) = Adapter::fit(recipe, plan.training_windows(&inputs, rows))?;
         Some(Self {
             plan,
             config,
