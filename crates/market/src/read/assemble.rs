@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::f64::consts::LN_2;
 
-use chrono::{DateTime, NaiveDate, NaiveDateTime};
+use chrono::{NaiveDate, NaiveDateTime};
 
 use super::collect::{Collected, Group, Place};
-use super::dates::{DAY, SECOND};
+use super::dates::{DAY, SECOND, moment};
 use super::error::{ReadError, Result, quoted, setting};
 use super::findings::{self, Finding, Omission};
 use super::plan::Plan;
@@ -54,10 +54,6 @@ struct Rows<'a> {
     track: &'a Track,
     options: &'a ReadOptions,
     dropped: BTreeMap<Omission, usize>,
-}
-
-fn moment(local: i64) -> NaiveDateTime {
-    DateTime::from_timestamp_micros(local).unwrap_or_default().naive_utc()
 }
 
 impl Place {
@@ -257,10 +253,10 @@ impl<'a> Rows<'a> {
         }
         let places = &self.group.places;
         let mut clock: Vec<i64> = rows.iter().map(|&row| places[row].local).collect();
-        // When summer time ends, a market that never closes writes one hour twice.
-        if !clock.is_sorted_by(|a, b| a < b) {
-            let offset = places[rows[0]].local - places[rows[0]].instant();
-            clock = rows.iter().map(|&row| places[row].instant() + offset).collect();
+        // When summer time ends, a market that never closes writes one hour twice. Only those rows move:
+        // shifting the rest would let an input be known an hour early.
+        for row in 1..clock.len() {
+            clock[row] = clock[row].max(clock[row - 1] + 1);
         }
         self.dates_at(&clock, !clock.is_sorted_by(|a, b| a.div_euclid(DAY) < b.div_euclid(DAY)))
     }

@@ -4,9 +4,10 @@ use std::ops::ControlFlow;
 
 use super::date_columns::DateColumns;
 use super::dates::{DAY, DateStyle, ORDERS, Order, Stamp};
-use super::error::{ReadError, Result, quoted, setting};
+use super::error::{ReadError, Result, if_garbled, quoted, setting};
 use super::layout::Layout;
 use super::numbers::any_number;
+use super::survey::Content;
 use super::table::{Field, Table};
 
 /// How a row's place in time is read.
@@ -15,6 +16,10 @@ pub(super) struct Calendar {
     pub(super) columns: Vec<usize>,
     /// The column numbers the rows, which orders them but does not date them.
     pub(super) is_counter: bool,
+    /// The years have two digits, so their century is a guess.
+    pub(super) has_short_years: bool,
+    /// The digits of a time that is written as a number, which loses its leading zeros: 5 for 00:05.
+    time_digits: usize,
     style: DateStyle,
     /// Those that fit the whole column. Where several do, they must agree on each date.
     orders: Vec<Order>,
@@ -25,7 +30,18 @@ impl Calendar {
         let finder = DateColumns { layout, style: &style };
         let columns = finder.find()?;
         let is_counter = matches!(columns[..], [column] if finder.is_counter(column));
-        let mut calendar = Self { columns, is_counter, style, orders: ORDERS.to_vec() };
+        let dates = || columns.iter().take(1).flat_map(|&column| layout.cells(column));
+        let has_short_years = !is_counter
+            && dates().all(|date| date.split(|c: char| !c.is_ascii_digit()).all(|run| run.len() < 4));
+        let time_digits = match columns[..] {
+            [_, time] | [_, _, _, time] if layout.content(time) == Content::Number => {
+                layout.cells(time).map(str::len).max().unwrap_or(0).next_multiple_of(2).min(6)
+            }
+            _ => 0,
+        };
+        let style = DateStyle::of_months(dates()).filter(|_| !style.has_format()).unwrap_or(style);
+        let mut calendar =
+            Self { columns, is_counter, has_short_years, time_digits, style, orders: ORDERS.to_vec() };
         if calendar.has_dates() && !calendar.style.has_format() {
             calendar.settle_order(table, layout)?;
         }
@@ -45,7 +61,10 @@ impl Calendar {
     }
 
     pub(super) fn text(&self, cells: &[Field]) -> String {
-        let parts: Vec<_> = self.columns.iter().map(|&column| cells[column].text()).collect();
+        let mut parts: Vec<_> = self.columns.iter().map(|&column| cells[column].text()).collect();
+        if let Some(time) = parts.last_mut().filter(|time| (1..self.time_digits).contains(&time.len())) {
+            *time = format!("{time:0>0$}", self.time_digits).into();
+        }
         parts.join(" ").trim().to_owned()
     }
 
@@ -87,14 +106,9 @@ impl Calendar {
             let cause = format!("the date {} is not written in the same order as the others", quoted(text));
             ReadError::new(cause, format!("write all dates alike, or set {format}"))
         } else {
-            let garbled = if text.is_ascii() {
-                String::new()
-            } else {
-                format!(", or {} if it is garbled", setting("encoding"))
-            };
             ReadError::new(
                 format!("{} is not a date", quoted(text)),
-                format!("correct or remove the row, or set {format}{garbled}"),
+                format!("correct or remove the row, or set {format}{}", if_garbled(text)),
             )
         }
     }
@@ -107,15 +121,14 @@ impl Calendar {
     fn settle_order(&mut self, table: &dyn Table, layout: &Layout) -> Result<()> {
         let mut evidence = Evidence { fits: [true; 3], ..Evidence::default() };
         for row in layout.body {
-            let parts: Vec<&str> = self.columns.iter().map(|&column| row.cell(column)).collect();
-            let text = parts.join(" ");
-            evidence.add(row.line, &text, self.readings(text.trim()));
+            let cells: Vec<Field> = layout.columns().map(|column| Field::Text(row.cell(column))).collect();
+            let text = self.text(&cells);
+            evidence.add(row.line, &text, self.readings(&text));
         }
         if evidence.doubt().is_some() {
             let mut columns = self.columns.clone();
             columns.sort_unstable();
-            let next_line = layout.body[layout.body.len() - 1].line.saturating_add(1);
-            table.scan(next_line, &columns, &mut |row| {
+            table.scan(layout.line_after_head(), &columns, &mut |row| {
                 let text = self.text(row.cells);
                 evidence.add(row.line, &text, self.readings(&text));
                 if evidence.doubt().is_some() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

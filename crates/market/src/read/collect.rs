@@ -1,10 +1,12 @@
 //! The one pass over all rows, which shares them out by symbol.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::ControlFlow;
 
+use chrono::{Datelike, Months};
+
 use super::ReadOptions;
-use super::dates::Stamp;
+use super::dates::{Stamp, moment};
 use super::error::{ReadError, Result, quoted};
 use super::names::key;
 use super::numbers::Mark;
@@ -92,8 +94,25 @@ pub(super) fn collect(table: &dyn Table, plan: &Plan, options: &ReadOptions) -> 
     if collector.groups.is_empty() {
         collector.blame_outsiders()?;
     }
+    if plan.calendar.has_short_years {
+        rejoin_century(&mut collector.groups);
+    }
     let footer = collector.outsiders.into_iter().map(|outsider| (outsider.line, outsider.text)).collect();
     Ok(Collected { groups: collector.groups, footer })
+}
+
+/// Two-digit years that run from 49 into 50 were read as 2049 and 1950. Those after the widest gap
+/// belong to the century before.
+fn rejoin_century(groups: &mut [Group]) {
+    let places = groups.iter().flat_map(|group| &group.places);
+    let years = Vec::from_iter(places.map(|place| moment(place.local).year()).collect::<BTreeSet<_>>());
+    let widest = years.windows(2).max_by_key(|pair| pair[1] - pair[0]);
+    let (&[1950, .., 2049], Some(&[last, _])) = (&years[..], widest) else { return };
+    for place in groups.iter_mut().flat_map(|group| &mut group.places) {
+        if moment(place.local).year() > last {
+            place.local = (moment(place.local) - Months::new(1200)).and_utc().timestamp_micros();
+        }
+    }
 }
 
 impl Collector<'_> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::error::{ReadError, Result, listed, quoted, setting, suggestion};
+use super::error::{ReadError, Result, if_garbled, listed, quoted, setting, suggestion};
 use super::layout::Layout;
 use super::names::{Name, Role, key};
 use super::numbers::any_number;
@@ -195,7 +195,8 @@ impl Columns<'_> {
 
     pub(super) fn undecided(&self, candidates: &[usize]) -> ReadError {
         let cause = format!("no one column is plainly the close among {}", self.labels(candidates));
-        let help = format!("choose one with {}, or rename them with {}", setting("column"), setting("names"));
+        let help = format!("choose one with {}, or rename them with {}", setting("column"), setting("names"))
+            + &if_garbled(&cause);
         ReadError::new(cause, help)
     }
 }

@@ -103,7 +103,7 @@ impl Dataset {
         totals
     }
 
-    fn warnings(&self) -> impl Iterator<Item = (&String, &Finding)> {
+    pub(super) fn warnings(&self) -> impl Iterator<Item = (&String, &Finding)> {
         let all = self.findings.iter().flat_map(|(symbol, found)| found.iter().map(move |one| (symbol, one)));
         all.filter(|(_, finding)| !matches!(finding, Finding::Dropped { .. }))
     }

@@ -6,6 +6,7 @@ use super::dates::DateStyle;
 use super::error::{ReadError, Result, setting};
 use super::layout::Layout;
 use super::names::Role;
+use super::numbers::any_number;
 use super::survey::Content;
 
 pub(super) struct DateColumns<'a> {
@@ -39,11 +40,15 @@ impl DateColumns<'_> {
         Ok(found.into_iter().collect())
     }
 
-    /// Small numbers that are not all years: they order the rows, but do not date them.
+    /// Small numbers that are not all years or months, such as R's 1949.083: they order the rows, but do not date them.
     pub(super) fn is_counter(&self, column: usize) -> bool {
+        let is_no_date = |cell| {
+            any_number(cell)
+                .is_some_and(|number| !(1500.0..2200.0).contains(&number) || !self.style.is_date(cell))
+        };
         self.layout.content(column) == Content::Number
             && self.layout.numbers(column).all(|number| number.abs() < 10_000.0)
-            && self.layout.numbers(column).any(|number| !(1500.0..2200.0).contains(&number))
+            && self.layout.cells(column).any(is_no_date)
             && !self.style.has_format()
     }
 
@@ -94,13 +99,14 @@ impl DateColumns<'_> {
         vec![named.filter(is_finer).unwrap_or(date)]
     }
 
-    /// Year, month and day, as far as they go. A month or a day may also be a whole date: 202001.
+    /// Year, month, day and time, as far as they go. A month or a day may also be a whole date: 202001.
     fn in_parts(&self) -> Option<Vec<usize>> {
         let parts = [Role::Year, Role::Month, Role::Day].map(|role| self.named(role));
         let is_whole = |&column: &usize| self.has_dates(column) && !self.is_counter(column);
         let whole = parts[1..].iter().rev().flatten().copied().find(is_whole);
-        let columns: Vec<usize> =
-            whole.map_or_else(|| parts.into_iter().map_while(|part| part).collect(), |whole| vec![whole]);
+        let time = self.named(Role::Time).filter(|&time| self.has_clock_times(time));
+        let parts = parts.into_iter().chain([time]).map_while(|part| part);
+        let columns: Vec<usize> = whole.map_or_else(|| parts.collect(), |whole| vec![whole]);
         (!columns.is_empty()).then_some(columns)
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use chrono::format::{Item, Parsed, StrftimeItems};
-use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime};
+use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
 
 use super::ReadOptions;
 use super::error::{ReadError, Result, setting};
@@ -30,7 +30,9 @@ const MONTHS: [&str; 12] = [
 ];
 const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
 const FILLER_WORDS: [&str; 9] = ["t", "m", "st", "nd", "rd", "th", "of", "de", "at"];
-const FILLER_CHARACTERS: &str = "年月日号星期周一二三四五六天上下午년월일";
+const FILLER_CHARACTERS: &str = "年月份日号第星期周一二三四五六天上下午년월일";
+/// Zones that are an hour ahead of the same place's winter time.
+const SUMMER_TIMES: [&str; 9] = ["edt", "cdt", "mdt", "pdt", "bst", "cest", "mesz", "eest", "aedt"];
 
 /// Each name of a month or weekday and its abbreviations, with the month's number.
 static CALENDAR_WORDS: LazyLock<HashMap<&str, Option<u32>>> = LazyLock::new(|| {
@@ -46,7 +48,7 @@ static CALENDAR_WORDS: LazyLock<HashMap<&str, Option<u32>>> = LazyLock::new(|| {
 pub(super) struct Stamp {
     /// Microseconds since 1970 on the writer's clock.
     pub(super) local: i64,
-    /// Minutes by which that clock is ahead of UTC.
+    /// Minutes by which that clock is ahead of UTC, or of winter time where a zone is only named.
     pub(super) offset: i16,
 }
 
@@ -88,6 +90,20 @@ impl DateStyle {
         })
     }
 
+    /// Alone, "Jan 20" and "20-Jan" may be days without their year. They are months if the column then
+    /// steps month by month.
+    pub(super) fn of_months<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> Option<Self> {
+        ["%b %y", "%y-%b"].into_iter().find_map(|format| {
+            let style = Self { format: StrftimeItems::new(format).parse_to_owned().ok() };
+            let format = style.format.as_ref()?;
+            let days: Vec<i64> =
+                cells.clone().filter_map(|cell| Some(formatted(cell, format)?.local / DAY)).collect();
+            let months =
+                days.windows(2).filter(|pair| (28..=31).contains(&(pair[1] - pair[0]).abs())).count();
+            (2 * months > cells.clone().count()).then_some(style)
+        })
+    }
+
     pub(super) fn has_format(&self) -> bool {
         self.format.is_some()
     }
@@ -123,6 +139,10 @@ fn iso(text: &str) -> Option<Stamp> {
     Some(Stamp { local: i64::from(day.to_epoch_days()) * DAY, offset: 0 })
 }
 
+pub(super) fn moment(local: i64) -> NaiveDateTime {
+    DateTime::from_timestamp_micros(local).unwrap_or_default().naive_utc()
+}
+
 fn formatted(text: &str, format: &[Item]) -> Option<Stamp> {
     let mut parsed = Parsed::new();
     let rest = chrono::format::parse_and_remainder(&mut parsed, text, format.iter()).ok()?;
@@ -134,17 +154,27 @@ fn formatted(text: &str, format: &[Item]) -> Option<Stamp> {
         let _ = (parsed.set_month(1), parsed.set_day(1));
     }
     let _ = parsed.set_minute(0);
+    if let (Some(year), None) = (parsed.year_mod_100(), parsed.year()) {
+        let _ = parsed.set_year_div_100((in_century(year) / 100).into());
+    }
     // chrono's %Y also takes two digits, as a year of the first century.
     let day = parsed
         .to_naive_date()
         .ok()
         .filter(|_| parsed.year().is_none_or(|year| (1000..=9999).contains(&year)))?;
     let (time, offset) = match rest.trim_start_matches([' ', 'T']) {
-        "" => (parsed.to_naive_time().unwrap_or_default(), (parsed.offset().unwrap_or(0) / 60) as i16),
+        "" => (
+            parsed.to_naive_time().unwrap_or_default() - NaiveTime::MIN,
+            (parsed.offset().unwrap_or(0) / 60) as i16,
+        ),
         _ if !rest.starts_with([' ', 'T']) => return None,
         rest => clock(&rest.to_lowercase(), "")?,
     };
-    Some(Stamp::new(day.and_time(time), offset))
+    Some(Stamp::new(NaiveDateTime::from(day).checked_add_signed(time)?, offset))
+}
+
+fn in_century(short_year: i32) -> i32 {
+    short_year + if short_year < 50 { 2000 } else { 1900 }
 }
 
 fn written(text: &str, order: Order) -> Option<Stamp> {
@@ -155,10 +185,10 @@ fn written(text: &str, order: Order) -> Option<Stamp> {
     if is_digits(whole) && (fraction.is_empty() || is_digits(fraction)) {
         return Some(Stamp::new(numeric(whole, fraction)?, 0));
     }
-    let text = text.to_lowercase();
+    let text = text.to_lowercase().replace("-am", ":00 am").replace("-pm", ":00 pm");
     let (date, time) = split_time(&text);
     let (time, offset) = if time.is_empty() { Default::default() } else { clock(time, date)? };
-    Some(Stamp::new(calendar_day(date, order)?.and_time(time), offset))
+    Some(Stamp::new(NaiveDateTime::from(calendar_day(date, order)?) + time, offset))
 }
 
 fn is_digits(text: &str) -> bool {
@@ -182,7 +212,7 @@ fn numeric(whole: &str, fraction: &str) -> Option<NaiveDateTime> {
         6 | 8 if part == 0.0 => return Some(calendar_day(whole, Order::Year)?.into()),
         10 | 12 | 14 | 17 if is_calendar && (whole.len() > 10 || !whole.starts_with("18")) => {
             let time = format!("{:0<6}", &whole[8..whole.len().min(14)]);
-            return Some(calendar_day(&whole[..8], Order::Year)?.and_time(clock(&time, "")?.0));
+            return Some(NaiveDateTime::from(calendar_day(&whole[..8], Order::Year)?) + clock(&time, "")?.0);
         }
         9 | 10 => number * SECOND + (part * 1e6).round() as i64,
         12 | 13 => number * 1000,
@@ -208,8 +238,8 @@ fn split_time(text: &str) -> (&str, &str) {
     if date.ends_with([' ', 't']) && is_whole() { (date, time) } else { (text, "") }
 }
 
-/// A time of day and its offset. In Chinese the half of the day is told before it, with the `date`.
-fn clock(text: &str, date: &str) -> Option<(NaiveTime, i16)> {
+/// The time since midnight, and its offset. In Chinese the half of the day is told before it, with the `date`.
+fn clock(text: &str, date: &str) -> Option<(TimeDelta, i16)> {
     let end = text.find(|c: char| !c.is_ascii_digit() && c != ':' && c != '.').unwrap_or(text.len());
     let (digits, rest) = text.split_at(end);
     let (digits, fraction) = digits.split_once('.').unwrap_or((digits, ""));
@@ -235,7 +265,12 @@ fn clock(text: &str, date: &str) -> Option<(NaiveTime, i16)> {
         _ => hour,
     };
     let micros = format!("{fraction:0<6.6}").parse().ok()?;
-    Some((NaiveTime::from_hms_micro_opt(hour, minute, second, micros)?, offset(zone)?))
+    let time = match (hour, minute, second) {
+        (24, 0, 0) => TimeDelta::days(1),
+        _ => NaiveTime::from_hms_micro_opt(hour, minute, second, micros)? - NaiveTime::MIN,
+    };
+    let is_summer = zone.is_empty() && words.split(' ').any(|word| SUMMER_TIMES.contains(&word));
+    Some((time, if is_summer { 60 } else { offset(zone)? }))
 }
 
 fn offset(zone: &str) -> Option<i16> {
@@ -255,7 +290,7 @@ fn calendar_day(text: &str, order: Order) -> Option<NaiveDate> {
     for word in text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()) {
         if FILLER_WORDS.contains(&word) || word.chars().all(|c| FILLER_CHARACTERS.contains(c)) {
             continue;
-        } else if word == "q" {
+        } else if word == "q" || word == "季度" {
             is_quarter = true;
         } else {
             month_name = (*CALENDAR_WORDS.get(word)?).or(month_name);
@@ -289,8 +324,7 @@ fn calendar_day(text: &str, order: Order) -> Option<NaiveDate> {
         _ => return None,
     };
     let year = match (year.len(), year.parse().ok()?) {
-        (2, year @ ..50) => 2000 + year,
-        (2, year) => 1900 + year,
+        (2, year) => in_century(year),
         (4, year @ 1000..3000) => year,
         _ => return None,
     };

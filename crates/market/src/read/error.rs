@@ -37,6 +37,11 @@ pub(super) fn setting(key: &str) -> String {
     format!("data.{key} (--{})", key.replace('_', "-"))
 }
 
+/// The end of a fix, where `text` may have been decoded wrongly.
+pub(super) fn if_garbled(text: &str) -> String {
+    if text.is_ascii() { String::new() } else { format!(", or set {} if it is garbled", setting("encoding")) }
+}
+
 /// A file's text for a message: in quotes, short, and without control characters.
 pub(super) fn quoted(text: &str) -> String {
     const LONGEST: usize = 60;

@@ -52,6 +52,10 @@ pub enum Finding {
     Unordered { line: u32 },
     /// Nothing in the file tells whether the mark in `text` groups thousands; it was read as `value`.
     AmbiguousNumber { text: String, value: f64 },
+    /// On `rows` rows, the first on `date`, an input's latest value was long out of date.
+    StaleInput { name: String, date: Date, rows: usize },
+    /// Something suspicious in an input's own series.
+    InInput { name: String, finding: Box<Finding> },
     /// There are `count` more of the kind of `like`.
     More { count: usize, like: Box<Finding> },
 }
@@ -72,6 +76,10 @@ impl Finding {
             Self::AmbiguousNumber { text, value } => {
                 format!("无法判断“{text}”中的符号是小数点还是千位分隔符，已按 {value} 读取")
             }
+            Self::StaleInput { name, date, rows } => {
+                format!("输入 {name} 长期没有新数据：自 {date} 起有 {rows} 行沿用了过时的数值")
+            }
+            Self::InInput { name, finding } => format!("输入 {name}：{}", finding.chinese()),
             Self::More { count, like } => format!("另有 {count} 处{}", like.kind().1),
         }
     }
@@ -105,6 +113,11 @@ impl fmt::Display for Finding {
             Self::AmbiguousNumber { text, value } => {
                 format!("the mark in {text} could be for decimals or thousands: it was read as {value}")
             }
+            Self::StaleInput { name, date, rows } => format!(
+                "the input {name} stops or pauses: an old value stands in for it on {}, from {date}",
+                counted(*rows, "row")
+            ),
+            Self::InInput { name, finding } => format!("in the input {name}, {finding}"),
             Self::More { count, like } => format!("and {}", counted(*count, like.kind().0)),
         })
     }
@@ -131,10 +144,13 @@ pub(super) fn days_between(from: Date, to: Date) -> Option<f64> {
     Some(f64::from(to.day()?.to_epoch_days() - from.day()?.to_epoch_days()))
 }
 
-/// Pauses of over three weeks, which is longer than any holiday, and of several usual steps.
+/// In days: three weeks, which is longer than any holiday, or several usual steps.
+pub(super) fn longest_pause(dates: &[Date]) -> f64 {
+    f64::max(21.0, 3.5 * typical_step(dates, days_between).unwrap_or(0.0))
+}
+
 pub(super) fn gaps(dates: &[Date]) -> Vec<Finding> {
-    let Some(usual) = typical_step(dates, days_between) else { return Vec::new() };
-    let longest = f64::max(21.0, 3.5 * usual);
+    let longest = longest_pause(dates);
     let long = dates.windows(2).filter(|pair| days_between(pair[0], pair[1]) > Some(longest));
     a_few(long.map(|pair| Finding::Gap { from: pair[0], to: pair[1] }))
 }

@@ -3,7 +3,7 @@
 use chrono::{Datelike, Days, Months, Weekday};
 
 use super::error::{ReadError, Result, listed};
-use super::findings::{days_between, typical_step};
+use super::findings::{Finding, days_between, longest_pause, typical_step};
 use super::{Dataset, ReadOptions, Source, read};
 use crate::{Column, Date, Series};
 
@@ -18,7 +18,8 @@ pub enum Known {
 }
 
 /// Adds the column `name` to every series: the last value of `other` known on each row's date, or NaN
-/// before the first. In a source with several symbols, `column` may name one of them.
+/// before the first. In a source with several symbols, `column` may name one of them. The input's
+/// warnings, and any long use of one old value, join each series' findings.
 ///
 /// Two intraday series are compared by time, any others by day. A week, month or year that is dated by
 /// its first day counts as known to a finer series only when it has ended.
@@ -29,7 +30,7 @@ pub fn join(
     column: Option<&str>,
     known: Known,
 ) -> Result<()> {
-    let input = only_series(other, column)?;
+    let (input, warnings) = only_series(other, column)?;
     let undated = |series: &Series| series.dates.iter().take(1).any(|date| date.day().is_none());
     for (lacks_dates, place) in
         [(undated(&input), other.name()), (dataset.series.iter().any(undated), dataset.name.clone())]
@@ -43,14 +44,24 @@ pub fn join(
     let ends = period_ends(&input.dates);
     let step = |dates: &[Date]| typical_step(dates, days_between).unwrap_or(0.0);
     let input_step = step(&input.dates);
+    let longest = longest_pause(&input.dates);
     for series in &mut dataset.series {
         let is_finer = 2.0 * step(&series.dates) < input_step;
         let published = ends.as_ref().filter(|_| is_finer).unwrap_or(&input.dates);
-        let latest = |&date: &Date| {
-            let count = published.partition_point(|&then| is_known(then, date, known));
-            count.checked_sub(1).map_or(f64::NAN, |last| input.values[last])
-        };
-        let values = series.dates.iter().map(latest).collect();
+        let latest = |date| published.partition_point(|&then| is_known(then, date, known)).checked_sub(1);
+        let values =
+            series.dates.iter().map(|&date| latest(date).map_or(f64::NAN, |row| input.values[row])).collect();
+        let age = |date| days_between(published[latest(date)?], date);
+        let mut stale = series.dates.iter().filter(|&&date| age(date) > Some(longest));
+        let findings = dataset.findings.entry(series.symbol.clone()).or_default();
+        if let Some(&date) = stale.next() {
+            findings.push(Finding::StaleInput { name: name.into(), date, rows: 1 + stale.count() });
+        }
+        findings.extend(
+            warnings
+                .iter()
+                .map(|found| Finding::InInput { name: name.into(), finding: found.clone().into() }),
+        );
         series.columns.retain(|column| column.name != name);
         series.columns.push(Column { name: name.to_owned(), values });
     }
@@ -58,7 +69,8 @@ pub fn join(
     Ok(())
 }
 
-fn only_series(source: &Source, column: Option<&str>) -> Result<Series> {
+/// With its warnings.
+fn only_series(source: &Source, column: Option<&str>) -> Result<(Series, Vec<Finding>)> {
     let column = column.map(str::to_owned);
     let by_symbol = ReadOptions { symbols: column.iter().cloned().collect(), ..ReadOptions::default() };
     let mut dataset = read(source, &ReadOptions { column, ..ReadOptions::default() }).or_else(|error| {
@@ -72,7 +84,8 @@ fn only_series(source: &Source, column: Option<&str>) -> Result<Series> {
         let cause = format!("an input is one series, but this holds {symbols}");
         return Err(ReadError::new(cause, "name one of them as the input's column").in_file(&source.name()));
     }
-    Ok(dataset.series.remove(0))
+    let warnings = dataset.warnings().map(|(_, finding)| finding.clone()).collect();
+    Ok((dataset.series.remove(0), warnings))
 }
 
 fn is_known(published: Date, date: Date, known: Known) -> bool {

@@ -54,9 +54,12 @@ impl<'a> Layout<'a> {
         let usual = most_common(body.iter().map(|row| row.cells.len()).collect());
         let mut labels = header.map(|header| header.cells.clone()).unwrap_or_default();
         // R writes no name above its row names.
-        let starts_with_measure =
-            labels.first().and_then(|label| Name::of(label)).is_some_and(|name| name.role.is_measure());
-        if labels.len() + 1 == usual && survey.dates == Some(0) && starts_with_measure {
+        let is_numbered = body.iter().zip(1..).all(|(row, number)| row.cell(0).parse() == Ok(number));
+        let has_row_names = match labels.first().and_then(|label| Name::of(label)).map(|name| name.role) {
+            Some(Role::Date) => survey.dates == Some(1),
+            role => role.is_some_and(Role::is_measure) && (survey.dates == Some(0) || is_numbered),
+        };
+        if labels.len() + 1 == usual && has_row_names {
             labels.insert(0, String::new());
         }
         let widths = Widths { header: header.map(|_| Width::of(&labels)), usual };
@@ -101,7 +104,8 @@ impl<'a> Layout<'a> {
         Ok(())
     }
 
-    /// Among other tickers, LOW is not a low, T not a time, and NAV not a close.
+    /// Among other tickers, LOW is not a low, T not a time, and NAV not a close. A table with a
+    /// column of symbols has none in its header.
     fn forget_names_of_tickers(&mut self) {
         let has_decimals = |column: usize| self.numbers(column).any(|number| number.fract() != 0.0);
         let prices = (1..self.headings.len())
@@ -110,11 +114,16 @@ impl<'a> Layout<'a> {
             prices.partition(|&column| self.headings[column].name.is_some());
         let is_ticker = |label: &str| label.len() <= 4 && label.bytes().all(|byte| byte.is_ascii_uppercase());
         let has_close = known.iter().any(|&column| self.headings[column].role() == Some(Role::Close));
-        if known.iter().all(|&column| is_ticker(&self.headings[column].label))
+        if self.best(Role::Symbol, |column| !has_decimals(column)).is_none()
+            && known.iter().all(|&column| is_ticker(&self.headings[column].label))
             && unknown.len() >= known.len() * if has_close { 4 } else { 1 }
         {
             known.into_iter().for_each(|column| self.headings[column].name = None);
         }
+    }
+
+    pub(super) fn line_after_head(&self) -> u32 {
+        self.body[self.body.len() - 1].line.saturating_add(1)
     }
 
     pub(super) fn columns(&self) -> std::ops::Range<usize> {

@@ -40,40 +40,42 @@ const NAMES: &[(Role, &str)] = &[
         Role::Date,
         "tradedate tradingdate tradingday trddt 交易日期 交易日 date datetime dates 日期 日期时间 交易时间 净值日期 \
          timestamp opentime observationdate dlycaldt caldt idxtrd01 dtyyyymmdd yyyymmdd trdmnt yearmonth 年月 \
-         datum fecha дата 日付 날짜 일자 ds dt unix epoch",
+         navdate datadate traddt datum fecha tarih tanggal ngày дата 日付 날짜 일자 ds dt unix epoch",
     ),
-    (Role::Time, "time 时间 時間 uhrzeit zeit heure hora t period"),
+    (Role::Time, "time tradetime 时间 時間 uhrzeit zeit heure hora hour t period"),
     (Role::Year, "year yr 年 年份 年度 jahr"),
     (Role::Month, "month 月 月份 monat"),
     (Role::Day, "day 日"),
     (
         Role::Symbol,
-        "symbol ticker tscode thscode windcode sinfowindcode stkcd indexcd stockcode indexcode 股票代码 证券代码 指数代码 \
-         基金代码 合约代码 代码 code permno tic secid seccode securitycode securityid orderbookid instrument symbols tickers \
-         stock security asset pair uniqueid name stockname company 股票名称 证券名称 证券简称 股票简称 指数名称 名称 简称",
+        "permno symbol ticker tscode thscode windcode sinfowindcode stkcd indexcd stockcode indexcode 股票代码 证券代码 指数代码 \
+         基金代码 合约代码 代码 code tic secid seccode securitycode securitiescode securityid idxcd tckrsymb \
+         orderbookid instrument symbols tickers stock security asset pair uniqueid name stockname company \
+         股票名称 证券名称 证券简称 股票简称 指数名称 名称 简称",
     ),
     (
         Role::Close,
         "close closing closelast closeprice closingprice clsprc clpr clsindex idxtrd05 sdqclose 收盘 收盘价 \
          收盘价格 收盘指数 收盘点位 今收 今收盘 收市 收市价 收盤 收盤價 終値 종가 schluss schlusskurs zuletzt clôture \
-         dernier cierre último fechamento chiusura ultimo zamkniecie zamknięcie закрытие цена pxlast last \
+         dernier cierre último fechamento chiusura ultimo zamkniecie zamknięcie закрытие цена clspric \
+         wclsprc mclsprc prccd prccm şimdi terakhir lầncuối ostatnio laatste senaste 현재가 pxlast last \
          lastprice lasttraded ltp 最新价 price prices prc kurs 价格 股价 settle settlement 结算价 nav 单位净值 净值",
     ),
     (Role::Value, "value values y 数值 值"),
     (
         Role::Open,
         "open opening opnprc oppr opnindex idxtrd02 sdqopen pxopen 开盘 开盘价 开盘指数 今开 今开盘 開盤 開盤價 始値 \
-         시가 eröffn eröffnung erster ouverture ouv apertura abertura otwarcie откр",
+         시가 eröffn eröffnung erster ouverture ouv apertura abertura otwarcie откр openprc prcod",
     ),
     (
         Role::High,
         "high highest hiprc hipr hiindex idxtrd03 sdqhigh pxhigh 最高 最高价 最高指数 高 最高價 高値 고가 hoch \
-         plushaut máximo máxima massimo najwyzszy najwyższy макс",
+         plushaut máximo máxima massimo najwyzszy najwyższy макс askhi prchd yüksek tertinggi hoog högst",
     ),
     (
         Role::Low,
         "low lowest loprc lopr loindex idxtrd04 sdqlow pxlow 最低 最低价 最低指数 低 最低價 安値 저가 tief plusbas \
-         mínimo mínima minimo najnizszy najniższy мин",
+         mínimo mínima minimo najnizszy najniższy мин bidlo prcld düşük terendah laag lägst",
     ),
     (
         Role::PreviousClose,
@@ -96,8 +98,11 @@ const NAMES: &[(Role, &str)] = &[
 
 /// Adjusted closes that are not spelled as a close with one of [`ADJUSTED`].
 const ADJUSTED_CLOSES: &str = "adjclose adjustedclose closeadj adjusted adjprcwd adjprcnd adjclpr2 adjclpr1 \
-    sdqadjclose 复权收盘价 复权价 复权单位净值 复权净值 考虑现金红利再投资的收盘价的可比价格";
+    sdqadjclose 复权收盘价 复权价 复权单位净值 复权净值 調整後終値 考虑现金红利再投资的收盘价的可比价格";
 const ADJUSTED: &str = "adj adjusted qfq hfq 前复权 后复权 复权";
+
+/// Above words these name the symbol. Above numbers they may be a row count or the series itself.
+const SYMBOL_IF_WORDS: &str = "index coin contract itemid 指数 合约 品种 股票";
 
 /// Words that say nothing more about a column: units, and what is true of any.
 const FILLER: &str = "price daily unadjusted raw usd cny rmb eur inr 不复权 未复权 元 点 股 手 万元 日";
@@ -129,6 +134,10 @@ static TABLE: LazyLock<HashMap<&str, (Role, usize, bool)>> = LazyLock::new(|| {
 
 fn is_in(list: &str, word: &str) -> bool {
     list.split(' ').any(|one| one == word)
+}
+
+pub(super) fn may_head_symbols(header: &str) -> bool {
+    is_in(SYMBOL_IF_WORDS, &key(header))
 }
 
 /// A header reduced to its letters and digits, in lower case.

@@ -1,6 +1,7 @@
 //! All that is decided from a table's head: which columns to read, and as what.
 
 use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 
 use super::ReadOptions;
 use super::calendar::Calendar;
@@ -9,7 +10,7 @@ use super::dates::DateStyle;
 use super::error::{ReadError, Result, listed, quoted};
 use super::findings::Finding;
 use super::layout::{Layout, Widths};
-use super::names::{Role, key};
+use super::names::{Role, key, may_head_symbols};
 use super::numbers::{Mark, any_number};
 use super::survey::Content;
 use super::table::{Table, Width};
@@ -44,8 +45,14 @@ impl Plan {
         let calendar = Calendar::new(table, &layout, style)?;
         let is_free =
             |column: usize| !calendar.columns.contains(&column) && layout.content(column) != Content::Date;
-        let symbol_column =
-            layout.best(Role::Symbol, |column| is_free(column) && holds_symbols(&layout, column));
+        let symbol_column = layout
+            .best(Role::Symbol, |column| is_free(column) && holds_symbols(&layout, column))
+            .or_else(|| {
+                let mut words = layout.columns().filter(|&column| layout.content(column) == Content::Word);
+                words.find(|&column| {
+                    is_free(column) && calendar.has_dates() && may_head_symbols(layout.label(column))
+                })
+            });
         let usable =
             layout.columns().filter(|&column| is_free(column) && Some(column) != symbol_column).collect();
         let columns = Columns { layout: &layout, usable, expects_symbols: !options.symbols.is_empty() };
@@ -53,7 +60,7 @@ impl Plan {
         if !calendar.columns.is_empty() {
             tracks.iter_mut().for_each(|track| track.opening = None);
         }
-        let (mark, mark_doubt) = decimal_mark(&columns, &tracks, table.separator());
+        let (mark, mark_doubt) = decimal_mark(table, &columns, &tracks)?;
         let mut plan = Self {
             first_line: layout.body[0].line,
             widths,
@@ -166,9 +173,10 @@ fn holds_symbols(layout: &Layout, column: usize) -> bool {
     layout.content(column) == Content::Word || has_other_numbers && is_code()
 }
 
-/// The mark that most cells prove, in the value columns or else in any. Where none does, the
-/// separator's usual companion, with a finding if that could be wrong.
-fn decimal_mark(columns: &Columns, tracks: &[Track], separator: Option<char>) -> (Mark, Option<Finding>) {
+/// The mark that most of the head's cells prove, in the value columns or else in any, or else that a later
+/// value proves. Where none does, the separator's usual companion, with a finding if that could be wrong.
+fn decimal_mark(table: &dyn Table, columns: &Columns, tracks: &[Track]) -> Result<(Mark, Option<Finding>)> {
+    let separator = table.separator();
     let values: Vec<usize> = tracks.iter().map(|track| track.value).collect();
     let marked =
         |&column: &usize| columns.layout.cells(column).filter(|cell| cell.contains(['.', ',', '．', '，']));
@@ -176,16 +184,24 @@ fn decimal_mark(columns: &Columns, tracks: &[Track], separator: Option<char>) ->
         let proofs: Vec<Mark> = among.iter().flat_map(marked).filter_map(Mark::proved_by).take(100).collect();
         let commas = proofs.iter().filter(|&&mark| mark == Mark::Comma).count();
         if !proofs.is_empty() {
-            return (if 2 * commas > proofs.len() { Mark::Comma } else { Mark::Point }, None);
+            return Ok((if 2 * commas > proofs.len() { Mark::Comma } else { Mark::Point }, None));
         }
     }
     let ambiguous = || values.iter().flat_map(marked).filter(|cell| any_number(cell).is_some());
     let with_comma = ambiguous().find(|cell| cell.contains(','));
+    // Between commas, numbers without one are not worth a second pass.
+    if with_comma.is_some() || separator.is_some_and(|separator| separator != ',') {
+        let mut proof = None;
+        table.scan(columns.layout.line_after_head(), &values, &mut |row| {
+            proof = values.iter().find_map(|&column| Mark::proved_by(&row.cells[column].text()));
+            if proof.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        if let Some(mark) = proof {
+            return Ok((mark, None));
+        }
+    }
     let mark = if separator == Some(';') && with_comma.is_some() { Mark::Comma } else { Mark::Point };
     let doubtful = with_comma.or(ambiguous().next().filter(|_| separator == Some(';')));
-    (
-        mark,
-        doubtful
-            .and_then(|text| Some(Finding::AmbiguousNumber { text: text.into(), value: mark.parse(text)? })),
-    )
+    let finding = |text: &str| Some(Finding::AmbiguousNumber { text: text.into(), value: mark.parse(text)? });
+    Ok((mark, doubtful.and_then(finding)))
 }

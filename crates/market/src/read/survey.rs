@@ -154,18 +154,24 @@ impl<'a> Survey<'a> {
 
     /// Of a row between the header and the data. Units and tickers have no decimals and no date.
     fn is_no_heading(&self, row: usize) -> bool {
-        let numbers = || self.numeric.iter().filter_map(|&column| any_number(self.head[row].cell(column)));
+        let cells = self.numeric.iter().map(|&column| self.head[row].cell(column));
+        let mut numbers = cells.filter(|cell| any_number(cell).is_some());
         has_digit(self.key_cell(row)) && (self.dates.is_some() || self.numeric.len() == 1)
-            || numbers().any(|number| self.dates.is_none() || number.fract() != 0.0)
+            || numbers.any(|number| self.dates.is_none() || number.contains(['.', ',']))
     }
 
     /// The row above the data with the most telling names, then the one that names most columns.
     fn best_header(&self, first_data: usize) -> Option<usize> {
-        let named = |row: usize| self.numeric.len() - self.count(row, Content::Nothing);
+        // A figure in a long title makes no column.
+        let width = self.contents[first_data..].iter().map(Vec::len).max().unwrap_or(0);
+        let numeric = &self.numeric[..self.numeric.partition_point(|&column| column < width)];
+        let named = |row: usize| {
+            numeric.iter().filter(|&&column| self.content(row, column) != Content::Nothing).count()
+        };
         let rows = (first_data.saturating_sub(100)..first_data).filter(|&row| named(row) > 0);
         rows.max_by_key(|&row| {
             let roles = self.roles(row);
-            let is_title = named(row) == 1 && self.numeric.len() > 2;
+            let is_title = named(row) == 1 && numeric.len() > 2;
             let measures = if is_title { 0 } else { roles.iter().filter(|role| role.is_measure()).count() };
             let keys = roles.range(..Role::Day).count();
             let follows_blank = row > 0 && self.head[row].line > self.head[row - 1].line + 1;

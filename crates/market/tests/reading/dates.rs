@@ -32,6 +32,8 @@ fn one_day_reads_the_same_in_every_spelling() {
         "2024-01-31 00:00:00-05:00",
         "2024-01-31T23:30:00.000Z",
         "1/31/2024 4:00 PM",
+        "2024-01-31 11-PM",
+        "2024-01-30 24:00",
         "45322",
         "739282",
         "1706659200",
@@ -54,6 +56,8 @@ fn a_month_a_quarter_or_a_year_is_its_first_day() {
         "Apr-24",
         "04/2024",
         "2024年4月",
+        "2024年04月份",
+        "2024年第2季度",
         "2024M04",
         "2024Q2",
         "Q2 2024",
@@ -99,8 +103,57 @@ fn several_rows_a_day_keep_their_times() {
     assert_reads("date,time,close\n2024-01-02,20240102093000000,1\n2024-01-02,20240102130500000,2", expected);
     assert_reads("2024.01.02,09:30,1\n2024.01.02,13:05,2", expected);
     assert_reads("1704200700000,2\n1704187800000,1", expected);
-    let clocks_go_back = file(&["2023-11-05 01:30-04:00", "2023-11-05 01:30-05:00"]);
-    assert_reads(clocks_go_back, "2023-11-05T01:30:00 1, 2023-11-05T02:30:00 2");
+    assert_reads(
+        "trade_date,trade_time,close\n20240102,2024-01-02 09:30,1\n20240102,2024-01-02 13:05,2",
+        expected,
+    );
+    assert_reads(
+        "year,month,day,hour,x\n2024,1,2,0,1\n2024,1,2,13,2",
+        "2024-01-02T00:00:00 1, 2024-01-02T13:00:00 2",
+    );
+}
+
+#[test]
+fn a_time_written_as_a_number_gets_its_leading_zeros_back() {
+    for (early, late) in [(5, 930), (500, 93_000)] {
+        let text = format!("date,time,close\n20240102,{early},1\n20240102,{late},2");
+        assert_reads(text, "2024-01-02T00:05:00 1, 2024-01-02T09:30:00 2");
+    }
+}
+
+#[test]
+fn the_hour_that_repeats_when_summer_time_ends_is_kept_and_moves_no_other_row() {
+    for (summer, winter) in [("-04:00", "-05:00"), (" EDT", " EST")] {
+        let rows = [("01:00", summer), ("01:30", summer), ("01:00", winter), ("02:00", winter)];
+        let newest_first =
+            (1..5).zip(rows).rev().map(|(value, (time, zone))| format!("2023-11-05 {time}{zone},{value}\n"));
+        assert_reads(
+            newest_first.collect::<String>(),
+            "2023-11-05T01:00:00 1, 2023-11-05T01:30:00 2, 2023-11-05T01:30:00.000001 3, 2023-11-05T02:00:00 4",
+        );
+    }
+}
+
+#[test]
+fn two_digit_years_run_on_from_49_to_50() {
+    let text = file(&["28-Dec-48", "30-Dec-49", "13-Jan-50"]);
+    for options in [ReadOptions::default(), format("%d-%b-%y")] {
+        assert_reads_with(&text, &options, "1948-12-28 1, 1949-12-30 2, 1950-01-13 3");
+    }
+    assert_reads(file(&["1950-01-13", "2049-12-30"]), "1950-01-13 1, 2049-12-30 2");
+}
+
+#[test]
+fn a_month_with_two_digits_is_a_month_only_if_the_column_steps_by_months() {
+    for dates in [["Jan 20", "Dec 19", "Nov 19"], ["20-Jan", "19-Dec", "19-Nov"]] {
+        assert_reads(file(&dates), "2019-11-01 3, 2019-12-01 2, 2020-01-01 1");
+    }
+    assert_refused(file(&["Jan 20", "Jan 21", "Jan 22"]), &["\"Jan 20\" is not a date"]);
+}
+
+#[test]
+fn fractions_of_years_order_the_rows() {
+    assert_reads("time,value\n1949.16666666667,7\n1949.08333333333,6\n1949,5", "1 5, 2 6, 3 7");
 }
 
 #[test]

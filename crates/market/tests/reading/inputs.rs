@@ -2,12 +2,16 @@ use market::{Known, ReadError, Source, join};
 
 use super::*;
 
-fn joined(dates: &[&str], other: &str, column: Option<&str>, known: Known) -> Result<String, ReadError> {
+fn with_input(dates: &[&str], other: &str, column: Option<&str>, known: Known) -> Result<Dataset, ReadError> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("other.csv"), other).unwrap();
     let mut dataset = dataset(format!("date,close\n{},1", dates.join(",1\n")));
     join(&mut dataset, "other", &Source::new("other.csv", folder.path()), column, known)?;
-    Ok(format!("{:?}", dataset.series[0].columns[0].values))
+    Ok(dataset)
+}
+
+fn joined(dates: &[&str], other: &str, column: Option<&str>, known: Known) -> Result<String, ReadError> {
+    Ok(format!("{:?}", with_input(dates, other, column, known)?.series[0].columns[0].values))
 }
 
 #[track_caller]
@@ -35,6 +39,23 @@ fn a_month_or_week_dated_by_its_first_day_is_known_only_at_its_end() {
     assert_joins(&["2024-01-30", "2024-01-31", "2024-02-01"], monthly, "[1.0, 1.0, 2.0]", "[1.0, 2.0, 2.0]");
     assert_joins(&["2024-01", "2024-02"], monthly, "[1.0, 2.0]", "[2.0, 3.0]");
     assert_joins(&DAYS, "2023-12-25,1\n2024-01-01,2\n2024-01-08,3", "[1.0, 1.0, 1.0]", "[1.0, 1.0, 1.0]");
+}
+
+#[test]
+fn an_input_that_stops_early_or_looks_wrong_is_reported_but_a_holiday_is_not() {
+    let findings = |dates: &[&str], other| -> Vec<String> {
+        let dataset = with_input(dates, other, None, Known::DayBefore).unwrap();
+        dataset.findings("prices").iter().map(ToString::to_string).collect()
+    };
+    assert_eq!(findings(&["2024-01-08", "2024-01-18"], DAILY), [""; 0]);
+    assert_eq!(
+        findings(&["2024-01-29", "2024-01-30", "2024-01-31"], DAILY),
+        ["the input other stops or pauses: an old value stands in for it on 2 rows, from 2024-01-30"]
+    );
+    assert_eq!(
+        findings(&DAYS, "date,high,low,close\n2024-01-02,3,2,4"),
+        ["in the input other, the close on 2024-01-02 lies outside its high and low"]
+    );
 }
 
 #[test]

@@ -46,6 +46,8 @@ fn the_close_is_found_under_any_usual_name_and_among_its_lookalikes() {
         "AAPL.Close",
         "贵州茅台收盘价",
         "Schlusskurs",
+        "Şimdi",
+        "Lần cuối",
         "Close Close price adjusted for splits.",
         "Price",
     ] {
@@ -73,10 +75,18 @@ fn titles_units_and_further_header_rows_are_passed_over() {
         ("指标名称,某指数\n频率,日\n单位,点", "D,C"),
         (",Prices,\ndate,open,close\n,USD,USD", "D,9,C"),
         ("open,close", "D,9,C"),
+        ("\"date\" \"close\"", "\"7\" D C"),
+        ("Title: Some 500 shares\nLast Updated: 2024-02-01\n\nDATE VALUE", "D C"),
+        ("PERMNO,date,AAA,BBB,CCC,RET,PRC", "7,D,1.5,2.5,3.5,0.1,C"),
         ("date,listed,close", "D,1999-01-01,C"),
     ] {
         assert_reads(table(header, row), THREE_DAYS);
     }
+}
+
+#[test]
+fn a_first_row_without_a_date_is_no_row_of_units() {
+    assert_refused("date,close\n,10.0\n2024-01-03,11\n2024-01-04,12", &["prices.csv:2", "no date"]);
 }
 
 #[test]
@@ -138,6 +148,7 @@ fn a_bare_column_is_numbered_in_the_files_order() {
         "3.5\n-1\nnan\n0\n",
         "x\n3.5\n-1\n0",
         ",0\n0,3.5\n1,-1\n2,0",
+        "open,close\n1,9,3.5\n2,9,-1\n3,9,0",
         "t,x\n3,0\n2,-1\n1,3.5",
         "name,x\na,3.5\na,-1\na,0",
     ] {

@@ -61,6 +61,18 @@ fn the_decimal_mark_comes_from_the_cells_that_prove_it() {
 }
 
 #[test]
+fn the_decimal_mark_may_be_proved_by_the_last_row() {
+    for (early, last, expected) in [
+        ("12", "12,5", [12.0, 12.5]),
+        ("1.234", "987,5", [1234.0, 987.5]),
+        ("1,234", "987.5", [1234.0, 987.5]),
+    ] {
+        let rows: String = (1..1500).map(|row| format!("{row};{early}\n")).collect();
+        assert_eq!(dataset(format!("t;close\n{rows}1500;{last}")).series[0].values[1498..], expected);
+    }
+}
+
+#[test]
 fn missing_values_are_dropped_and_counted() {
     let dataset =
         dataset(file("close", &["", "null", "1", "NaN", ".", "--", "#N/A", "n/a", "None", "停牌", "—", "2"]));

@@ -127,3 +127,16 @@ fn a_missing_or_oversized_file_is_refused_without_being_read() {
         assert!(read(&source, &ReadOptions::default()).unwrap_err().cause.contains("limit of 4 GiB"));
     }
 }
+
+#[test]
+fn a_lasting_number_outranks_a_ticker_that_changes() {
+    let file = "PERMNO,date,TICKER,PRC\n7,20240102,,10.5\n7,20240103,OLD,11\n7,20240104,NEW,1234.25";
+    assert_reads(file, THREE_DAYS);
+}
+
+#[test]
+fn an_index_column_gives_symbols_only_if_it_holds_words() {
+    let series = dataset("Index,Date,Close\nAA,2024-01-02,1\nBB,2024-01-02,2").series;
+    assert_eq!(series.iter().map(|series| &series.symbol).collect::<Vec<_>>(), ["AA", "BB"]);
+    assert_reads("index,date,close\n0,2024-01-02,1\n1,2024-01-03,2", "2024-01-02 1, 2024-01-03 2");
+}
