@@ -101,6 +101,7 @@ impl<'a> Rows<'a> {
         let mut found: Vec<Finding> =
             self.dropped.iter().map(|(&why, &rows)| Finding::Dropped { why, rows }).collect();
         found.extend(unordered.into_iter().chain(self.plan.mark_doubt.clone()));
+        found.extend(self.group.has_night_sessions.then_some(Finding::NightSessions));
         if self.track.measure != Measure::RangeVolatility {
             found.extend(findings::jumps(&series, self.track.measure != Measure::Unknown));
         }

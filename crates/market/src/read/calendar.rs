@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::date_columns::DateColumns;
-use super::dates::{DAY, DateStyle, ORDERS, Order, Stamp};
+use super::dates::{DAY, DateStyle, ORDERS, Order, Stamp, iso};
 use super::error::{ReadError, Result, if_garbled, quoted, setting};
 use super::layout::Layout;
 use super::numbers::any_number;
@@ -76,12 +76,14 @@ impl Calendar {
             [column] if self.is_counter => {
                 Some(Stamp { local: (any_number(&cells[column].text())? * 1e6) as i64, offset: 0 })
             }
-            [column] => self.parse(&cells[column].text()),
+            [column] => {
+                let text = cells[column].text();
+                iso(&text).filter(|_| !self.style.has_format()).or_else(|| self.parse(&text))
+            }
             _ => self.parse(&self.text(cells)),
         }
     }
 
-    #[inline]
     fn parse(&self, text: &str) -> Option<Stamp> {
         let reading = |order| self.style.parse(text, order);
         if self.style.has_format()

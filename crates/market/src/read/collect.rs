@@ -1,16 +1,15 @@
 //! The one pass over all rows, which shares them out by symbol.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::ops::ControlFlow;
 
-use chrono::{Datelike, Months};
-
 use super::ReadOptions;
-use super::dates::{Stamp, moment};
+use super::dates::Stamp;
 use super::error::{ReadError, Result, quoted};
 use super::names::key;
 use super::numbers::Mark;
 use super::plan::Plan;
+use super::redate::{move_night_sessions, rejoin_century};
 use super::table::{Field, Row, Table, has_digit, plain};
 
 const MOST_SYMBOLS: usize = 200_000;
@@ -33,6 +32,7 @@ pub(super) struct Group {
     pub(super) symbol: Option<String>,
     pub(super) is_wanted: bool,
     pub(super) places: Vec<Place>,
+    pub(super) has_night_sessions: bool,
     /// Row by row, one for each of [`Plan::numeric`]; NaN where missing.
     pub(super) numbers: Vec<f64>,
     /// The first cell of each column that is not a number.
@@ -97,22 +97,11 @@ pub(super) fn collect(table: &dyn Table, plan: &Plan, options: &ReadOptions) -> 
     if plan.calendar.has_short_years {
         rejoin_century(&mut collector.groups);
     }
+    for group in collector.groups.iter_mut().filter(|_| plan.calendar.has_dates()) {
+        group.has_night_sessions = move_night_sessions(&mut group.places);
+    }
     let footer = collector.outsiders.into_iter().map(|outsider| (outsider.line, outsider.text)).collect();
     Ok(Collected { groups: collector.groups, footer })
-}
-
-/// Two-digit years that run from 49 into 50 were read as 2049 and 1950. Those after the widest gap
-/// belong to the century before.
-fn rejoin_century(groups: &mut [Group]) {
-    let places = groups.iter().flat_map(|group| &group.places);
-    let years = Vec::from_iter(places.map(|place| moment(place.local).year()).collect::<BTreeSet<_>>());
-    let widest = years.windows(2).max_by_key(|pair| pair[1] - pair[0]);
-    let (&[1950, .., 2049], Some(&[last, _])) = (&years[..], widest) else { return };
-    for place in groups.iter_mut().flat_map(|group| &mut group.places) {
-        if moment(place.local).year() > last {
-            place.local = (moment(place.local) - Months::new(1200)).and_utc().timestamp_micros();
-        }
-    }
 }
 
 impl Collector<'_> {

@@ -124,8 +124,8 @@ impl DateStyle {
 }
 
 /// The fast path: `yyyy-mm-dd` or `yyyymmdd`, and nothing else.
-#[inline]
-fn iso(text: &str) -> Option<Stamp> {
+#[inline(always)]
+pub(super) fn iso(text: &str) -> Option<Stamp> {
     let digits = match *text.as_bytes() {
         [a, b, c, d, b'-', e, f, b'-', g, h] | [a @ (b'1' | b'2'), b, c, d, e, f, g, h] => {
             [a, b, c, d, e, f, g, h]

@@ -50,6 +50,8 @@ pub enum Finding {
     OutsideRange { date: Date },
     /// The file ran neither forwards nor backwards, first on `line`, and was sorted.
     Unordered { line: u32 },
+    /// Evening rows bore the date of the morning after them, and were moved back a day.
+    NightSessions,
     /// Nothing in the file tells whether the mark in `text` groups thousands; it was read as `value`.
     AmbiguousNumber { text: String, value: f64 },
     /// On `rows` rows, the first on `date`, an input's latest value was long out of date.
@@ -73,6 +75,7 @@ impl Finding {
             Self::Unordered { line } => {
                 format!("日期自第 {line} 行起顺序混乱，已重新排序；请检查日与月是否颠倒")
             }
+            Self::NightSessions => "夜盘记在下一交易日名下，已将 18:00 起的各行提前一天".into(),
             Self::AmbiguousNumber { text, value } => {
                 format!("无法判断“{text}”中的符号是小数点还是千位分隔符，已按 {value} 读取")
             }
@@ -110,6 +113,9 @@ impl fmt::Display for Finding {
             Self::Unordered { line } => format!(
                 "the dates are out of order from line {line} and were sorted: check for swapped days and months"
             ),
+            Self::NightSessions => {
+                "night sessions bear the next trading day's date: rows from 18:00 on were moved back a day".into()
+            }
             Self::AmbiguousNumber { text, value } => {
                 format!("the mark in {text} could be for decimals or thousands: it was read as {value}")
             }

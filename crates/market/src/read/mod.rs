@@ -23,6 +23,7 @@ mod names;
 mod numbers;
 mod plan;
 mod records;
+mod redate;
 mod source;
 mod survey;
 mod table;

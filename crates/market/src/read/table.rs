@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use super::error::{ReadError, Result};
+use super::numbers::is_missing;
 
-/// The layout is decided from at most this many rows, and this many cells.
+/// The layout is decided from at most this many rows with values, and this many cells.
 const HEAD_ROWS: usize = 1000;
 const HEAD_CELLS: usize = 200_000;
 pub(super) const MOST_COLUMNS: usize = 20_000;
@@ -84,15 +85,18 @@ impl Width {
 /// Takes the head from a table's rows.
 pub(super) fn head_of(rows: impl Iterator<Item = HeadRow>) -> Result<Vec<HeadRow>> {
     let mut head = Vec::new();
-    let mut widest = 0;
-    for row in rows.filter(|row| Width::of(&row.cells).filled > 0).take(HEAD_ROWS) {
+    let (mut widest, mut telling) = (0, 0);
+    for row in rows.filter(|row| Width::of(&row.cells).filled > 0) {
         widest = widest.max(row.cells.len());
         if widest > MOST_COLUMNS {
             let cause = format!("there are more columns than the limit of {MOST_COLUMNS}");
             return Err(ReadError::new(cause, "write one row for each date and symbol").on_line(row.line));
         }
+        // The years before a listing may be nothing but dates and symbols, which come first.
+        let mut values = row.cells.iter().skip(widest.div_ceil(2));
+        telling += usize::from(widest == 1 || values.any(|cell| has_digit(cell) || !is_missing(cell)));
         head.push(row);
-        if head.len() >= 50 && head.len() * widest > HEAD_CELLS {
+        if telling == HEAD_ROWS || head.len() >= 50 && head.len() * widest > HEAD_CELLS {
             break;
         }
     }

@@ -135,6 +135,21 @@ fn the_hour_that_repeats_when_summer_time_ends_is_kept_and_moves_no_other_row() 
 }
 
 #[test]
+fn a_night_session_dated_by_the_next_day_stays_before_that_day() {
+    let mut dates = ["2024-01-03 21:00", "2024-01-03 09:00", "2024-01-04 21:00", "2024-01-04 09:00"];
+    let night = dataset(file(&dates));
+    assert_eq!(
+        rows(&night.series[0]),
+        "2024-01-02T21:00:00 1, 2024-01-03T09:00:00 2, 2024-01-03T21:00:00 3, 2024-01-04T09:00:00 4"
+    );
+    assert_eq!(night.findings("prices"), [market::Finding::NightSessions]);
+    dates.rotate_left(2);
+    let newest_first = dataset(file(&dates));
+    assert_eq!(newest_first.series[0].values, [4.0, 3.0, 2.0, 1.0]);
+    assert_eq!(newest_first.findings("prices"), []);
+}
+
+#[test]
 fn two_digit_years_run_on_from_49_to_50() {
     let text = file(&["28-Dec-48", "30-Dec-49", "13-Jan-50"]);
     for options in [ReadOptions::default(), format("%d-%b-%y")] {

@@ -90,6 +90,16 @@ fn a_first_row_without_a_date_is_no_row_of_units() {
 }
 
 #[test]
+fn years_of_empty_rows_may_come_before_the_first_price() {
+    for (header, row, empty) in [("date,close", "D,C", ""), ("code,date,open,close", "A,D,C,C", "NaN")] {
+        let unlisted =
+            (1000..2020).map(|year| row.replace('D', &format!("{year}-01-01")).replace('C', empty));
+        let top = unlisted.fold(header.to_owned(), |text, row| text + "\n" + &row);
+        assert_reads(table(&top, row), THREE_DAYS);
+    }
+}
+
+#[test]
 fn footers_blank_rows_and_repeated_headers_are_no_data() {
     let file = "date,close\n2024-01-02,10.5\n,\n\n# a note\ndate,close\n2024-01-03,11\n2024-01-04,1234.25\n";
     for footer in ["", "数据来源:某处", "Total,1255.75", "Saved on 2024-02-01, by hand, twice", "\u{1a}"]
