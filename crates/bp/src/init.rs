@@ -58,6 +58,11 @@ impl Network {
             }
             ranges = vec![output_range(layer.activation); layer.units];
         }
+        if let Some(output) =
+            architecture.layers().last().filter(|layer| layer.activation == Activation::Relu)
+        {
+            start_alive(&output, &mut weights[output.weights()]);
+        }
         Self { architecture: architecture.clone(), weights }
     }
 }
@@ -72,6 +77,15 @@ fn output_range(activation: Activation) -> (f64, f64) {
     match activation {
         Activation::Sigmoid | Activation::Relu => (0.0, 1.0),
         Activation::Tanh | Activation::Linear => (-1.0, 1.0),
+    }
+}
+
+/// A ReLU output that is off on every row has no gradient, and nor has anything behind it. So such a
+/// layer starts with small weights, in the middle of the targets' range.
+fn start_alive(layer: &Layer, weights: &mut [f64]) {
+    for unit in weights.chunks_exact_mut(layer.weights_per_unit()) {
+        unit.iter_mut().for_each(|weight| *weight *= 0.1 / layer.inputs as f64);
+        unit[layer.inputs] = 0.5;
     }
 }
 
