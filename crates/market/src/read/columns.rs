@@ -33,7 +33,15 @@ impl Columns<'_> {
     /// All columns that share the best name for a role, adjusted or not as preferred.
     pub(super) fn with_role(&self, role: Role, prefers_adjusted: bool, among: &[usize]) -> Vec<usize> {
         let ranked = among.iter().filter_map(|&column| {
-            let name = self.layout.name(column).filter(|name| name.role == role)?;
+            // "Adjusted" may also head a flag that says whether the close is.
+            let is_flag = || {
+                self.layout.content(column) != Content::Nothing
+                    && self.layout.numbers(column).all(|number| number == 0.0 || number == 1.0)
+            };
+            let name = self
+                .layout
+                .name(column)
+                .filter(|name| name.role == role && !(name.is_adjusted && is_flag()))?;
             Some((column, (!name.qualifier.is_empty(), name.is_adjusted != prefers_adjusted, name.rank)))
         });
         // An empty column cannot set the best name, but may share it: its symbol may be listed later.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::error::{ReadError, Result, listed};
 use super::names::key;
 use super::source::file_name;
-use super::{ReadOptions, Reading, Rejected, read_file, stem};
+use super::{ReadOptions, Reading, Rejected, read_file, stem, unpacked};
 
 const ENDINGS: [&str; 11] =
     ["csv", "tsv", "tab", "txt", "dat", "xlsx", "xlsm", "xls", "ods", "parquet", "pq"];
@@ -17,7 +17,7 @@ pub(super) fn read(folder: &Path, options: &ReadOptions) -> Result<Reading> {
     let (files, others): (Vec<_>, Vec<_>) = entries(folder)
         .map_err(|error| refuse(format!("cannot list the folder: {error}"), "check its permissions".into()))?
         .into_iter()
-        .partition(|path| is_table(path));
+        .partition(|path| is_table(&unpacked(path)));
     if files.is_empty() {
         let help = format!("put files that end in one of {} directly in it", listed(ENDINGS));
         return Err(refuse("the folder holds no data files".into(), help));

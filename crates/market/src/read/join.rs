@@ -18,7 +18,7 @@ pub enum Known {
 }
 
 /// Adds the column `name` to every series: the last value of `other` known on each row's date, or NaN
-/// before the first. In a source with several symbols, `column` may name one of them. The input's
+/// before the first. In a source with several symbols, `options.column` may name one of them. The input's
 /// warnings, and any long use of one old value, join each series' findings.
 ///
 /// Two intraday series are compared by time, any others by day. A week, month or year that is dated by
@@ -27,10 +27,10 @@ pub fn join(
     dataset: &mut Dataset,
     name: &str,
     other: &Source,
-    column: Option<&str>,
+    options: &ReadOptions,
     known: Known,
 ) -> Result<()> {
-    let (input, warnings) = only_series(other, column)?;
+    let (input, warnings) = only_series(other, options)?;
     let undated = |series: &Series| series.dates.iter().take(1).any(|date| date.day().is_none());
     for (lacks_dates, place) in
         [(undated(&input), other.name()), (dataset.series.iter().any(undated), dataset.name.clone())]
@@ -70,10 +70,10 @@ pub fn join(
 }
 
 /// With its warnings.
-fn only_series(source: &Source, column: Option<&str>) -> Result<(Series, Vec<Finding>)> {
-    let column = column.map(str::to_owned);
-    let by_symbol = ReadOptions { symbols: column.iter().cloned().collect(), ..ReadOptions::default() };
-    let mut dataset = read(source, &ReadOptions { column, ..ReadOptions::default() }).or_else(|error| {
+fn only_series(source: &Source, options: &ReadOptions) -> Result<(Series, Vec<Finding>)> {
+    let by_symbol =
+        ReadOptions { symbols: options.column.iter().cloned().collect(), column: None, ..options.clone() };
+    let mut dataset = read(source, options).or_else(|error| {
         if by_symbol.symbols.is_empty() { Err(error) } else { read(source, &by_symbol).or(Err(error)) }
     })?;
     if let Some(rejected) = dataset.rejected.pop() {

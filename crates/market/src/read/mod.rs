@@ -32,7 +32,9 @@ mod workbook;
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use flate2::read::MultiGzDecoder;
 
 pub use dataset::{Dataset, Rejected};
 pub use delimited::decode_text;
@@ -78,8 +80,17 @@ pub fn read_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Dat
     finish(reading, name.to_owned(), options)
 }
 
+fn is_gzip(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gz"))
+}
+
+/// The path without its `.gz`.
+fn unpacked(path: &Path) -> PathBuf {
+    if is_gzip(path) { path.with_extension("") } else { path.to_owned() }
+}
+
 fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    unpacked(path).file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// A dataset that may yet be empty, with the symbols that the options passed over.
@@ -112,8 +123,10 @@ fn load(path: &Path) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
     let mut bytes = Vec::new();
     bytes.try_reserve_exact(within_limit(file.metadata()?.len())? as usize)?;
-    // A pipe tells its size only by ending.
-    within_limit(file.take(LARGEST_FILE + 1).read_to_end(&mut bytes)? as u64)?;
+    let contents: Box<dyn Read> =
+        if is_gzip(path) { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
+    // A pipe or a compressed file tells its size only by ending.
+    within_limit(contents.take(LARGEST_FILE + 1).read_to_end(&mut bytes)? as u64)?;
     Ok(bytes)
 }
 

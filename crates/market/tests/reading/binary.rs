@@ -84,3 +84,16 @@ fn a_written_table_comes_back_whole_and_has_the_same_bytes_each_time() {
     assert!(bytes == write("second", 70_000).0);
     assert_eq!(write("empty", 0).1.shape(), (0, 4));
 }
+
+#[test]
+fn a_gzipped_file_reads_as_its_contents_alone_or_in_a_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = std::fs::File::create(folder.path().join("AAPL.csv.gz")).unwrap();
+    let mut packed = flate2::write::GzEncoder::new(file, flate2::Compression::fast());
+    std::io::Write::write_all(&mut packed, b"date,close\n2024-01-02,10.5\n2024-01-03,11.5\n").unwrap();
+    packed.finish().unwrap();
+    for name in ["AAPL.csv.gz", "."] {
+        let read = market::read(&market::Source::new(name, folder.path()), &ReadOptions::default()).unwrap();
+        assert_eq!((read.series[0].symbol.as_str(), &read.series[0].values[..]), ("AAPL", &[10.5, 11.5][..]));
+    }
+}

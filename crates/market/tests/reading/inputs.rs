@@ -6,7 +6,13 @@ fn with_input(dates: &[&str], other: &str, column: Option<&str>, known: Known) -
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("other.csv"), other).unwrap();
     let mut dataset = dataset(format!("date,close\n{},1", dates.join(",1\n")));
-    join(&mut dataset, "other", &Source::new("other.csv", folder.path()), column, known)?;
+    join(
+        &mut dataset,
+        "other",
+        &Source::new("other.csv", folder.path()),
+        &with(|options| options.column = column.map(Into::into)),
+        known,
+    )?;
     Ok(dataset)
 }
 

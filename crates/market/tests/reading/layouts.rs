@@ -221,3 +221,11 @@ fn what_is_no_table_is_named() {
     assert_refused("symbol,2024-01-02,2024-01-03,2024-01-04\nAA,1,2,3", &["transpose"]);
     assert_refused("1,".repeat(20_001), &["limit of 20000"]);
 }
+
+#[test]
+fn a_flag_called_adjusted_is_not_the_close() {
+    for [first, second] in [["1", "0"], ["yes", "no"]] {
+        let file = format!("date,close,adjusted\n2024-01-02,10.5,{first}\n2024-01-03,11.5,{second}\n");
+        assert_eq!(dataset(file).series[0].values, [10.5, 11.5]);
+    }
+}

@@ -107,8 +107,10 @@ pub(super) fn document_of(input: &str) -> Result<Document> {
 
 /// The name of the results folder of an experiment file or of some data.
 pub(super) fn stem(input: &str) -> String {
-    let stem =
-        Path::new(input.trim_start_matches("builtin:")).file_stem().unwrap_or_default().to_string_lossy();
+    let stem = Path::new(input.trim_start_matches("builtin:").trim_end_matches(".gz"))
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy();
     // A name that starts with a dot would be hidden, or lead out of `results`.
     Some(stem.trim_start_matches('.')).filter(|stem| !stem.is_empty()).unwrap_or("data").to_owned()
 }

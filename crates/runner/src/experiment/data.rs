@@ -31,7 +31,7 @@ pub(crate) struct OtherSeries {
     pub(crate) source: Source,
     /// Whether a file named it, and not the command line.
     pub(crate) is_stored: bool,
-    column: Option<String>,
+    options: ReadOptions,
     known: Known,
 }
 
@@ -55,7 +55,7 @@ impl DataSettings {
             let help = "add a [data] section with source = \"prices.csv\" or source = \"builtin:csi300\"";
             document.place("data.source").error("`data.source` is missing", help)
         })?;
-        let source = source_of(document, "data.source", &entry.value, &entry)?;
+        let source = source_of(document, &entry)?;
         document.record("data.source", &source.name().into());
         let options = ReadOptions {
             column: document.optional("data.column", text)?,
@@ -68,12 +68,13 @@ impl DataSettings {
             sheet: document.optional("data.sheet", text)?,
             extra_columns: Vec::new(),
         };
-        let entries = document.entries_under("data.inputs.");
-        let inputs = entries.iter().map(|(name, entry)| OtherSeries::read(document, name, entry));
-        let inputs = inputs.collect::<Result<Vec<_>>>()?;
+        let (mut inputs, mut filled_in) = (Vec::new(), Table::new());
+        for (name, entry) in document.entries_under("data.inputs.") {
+            let (other, settings) = OtherSeries::read(document, &name, &entry)?;
+            inputs.push(other);
+            filled_in.insert(name, settings);
+        }
         if !inputs.is_empty() {
-            let filled_in: Table =
-                inputs.iter().map(|other| (other.name.clone(), other.filled_in())).collect();
             document.record("data.inputs", &filled_in.into());
         }
         Ok(Self { source, inputs, options })
@@ -85,43 +86,45 @@ impl DataSettings {
         let extra_columns = columns.iter().filter(is_own).map(|&column| column.to_owned()).collect();
         let mut dataset = market::read(&self.source, &ReadOptions { extra_columns, ..self.options.clone() })?;
         for other in self.inputs.iter().filter(|other| columns.contains(&other.name.as_str())) {
-            market::join(&mut dataset, &other.name, &other.source, other.column.as_deref(), other.known)?;
+            market::join(&mut dataset, &other.name, &other.source, &other.options, other.known)?;
         }
         Ok(dataset)
     }
 }
 
 impl OtherSeries {
-    fn read(document: &Document, name: &str, entry: &Entry) -> Result<Self> {
-        let key = format!("data.inputs.{name}");
-        let fields = document.convert(&key, &entry.value, |value: &Value| {
-            let fields = value
-                .as_table()
-                .cloned()
-                .unwrap_or_else(|| Table::from_iter([("source".into(), value.clone())]));
-            let all_known =
-                fields.keys().all(|field| ["source", "column", "same_day"].contains(&field.as_str()));
-            (all_known && fields.contains_key("source")).then_some(fields).ok_or_else(|| {
-                "a path, or { source = \"vix.csv\", column = \"close\", same_day = true }".to_owned()
-            })
-        })?;
-        let column = fields.get("column").map(|value| document.convert(&key, value, text)).transpose()?;
-        let same_day = fields.get("same_day").map(|value| document.convert(&key, value, flag)).transpose()?;
-        Ok(Self {
-            name: name.to_owned(),
-            source: source_of(document, &key, &fields["source"], entry)?,
-            is_stored: entry.place.quote.is_some(),
-            column,
-            known: if same_day == Some(true) { Known::SameDay } else { Known::DayBefore },
-        })
-    }
+    const FIELDS: [&str; 7] = ["source", "same_day", "column", "names", "encoding", "date_format", "sheet"];
 
-    fn filled_in(&self) -> Value {
-        let mut fields = Table::new();
-        fields.insert("source".into(), self.source.name().into());
-        fields.extend(self.column.clone().map(|column| ("column".into(), column.into())));
-        fields.insert("same_day".into(), matches!(self.known, Known::SameDay).into());
-        fields.into()
+    /// The series, and its settings filled in. They are read as a `[data]` section of their own.
+    fn read(document: &Document, name: &str, entry: &Entry) -> Result<(Self, Value)> {
+        let mut fields =
+            document.convert(&format!("data.inputs.{name}"), &entry.value, |value: &Value| {
+                let fields = value
+                    .as_table()
+                    .cloned()
+                    .unwrap_or_else(|| Table::from_iter([("source".into(), value.clone())]));
+                let is_whole = fields.contains_key("source")
+                    && fields.keys().all(|field| Self::FIELDS.contains(&field.as_str()));
+                is_whole.then_some(fields).ok_or_else(|| {
+                    format!(
+                        "a path, or {{ source = \"vix.csv\" }} with any of {}",
+                        Self::FIELDS[1..].join(", ")
+                    )
+                })
+            })?;
+        let mut own = Document::empty(name);
+        for (field, value) in &fields {
+            own.insert(&format!("data.{field}"), Entry { value: value.clone(), ..entry.clone() });
+        }
+        let DataSettings { source, options, .. } = DataSettings::read(&mut own)?;
+        let same_day = own.read("data.same_day", false, flag)?;
+        fields
+            .extend([("source".to_owned(), source.name().into()), ("same_day".to_owned(), same_day.into())]);
+        let known = if same_day { Known::SameDay } else { Known::DayBefore };
+        Ok((
+            Self { name: name.to_owned(), source, is_stored: entry.place.quote.is_some(), options, known },
+            fields.into(),
+        ))
     }
 }
 
@@ -130,8 +133,8 @@ pub(super) fn date(value: &Value) -> Result<Date, String> {
     date.ok_or_else(|| "a date such as \"2020-01-31\", or a row's number for a series without dates".into())
 }
 
-fn source_of(document: &Document, key: &str, value: &Value, entry: &Entry) -> Result<Source> {
-    let path = document.convert(key, value, text)?;
+fn source_of(document: &Document, entry: &Entry) -> Result<Source> {
+    let path = document.convert("data.source", &entry.value, text)?;
     // "data\new.csv" is valid TOML, with a line break where the backslash and the n were.
     let was_escaped = path.contains(char::is_control);
     let is_foreign = path.contains('\\') && !cfg!(windows) && !entry.folder.join(Path::new(&path)).exists();
