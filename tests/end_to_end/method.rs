@@ -159,3 +159,33 @@ fn an_input_that_no_configuration_takes_is_pointed_out() {
     let said = Sandbox::with_small().run_small("out", &["data.inputs.vix=vix.csv"]).stderr;
     assert!(said.contains("\"vix\" of data.inputs is not used"), "{said}");
 }
+
+#[test]
+fn no_repeat_of_a_relu_output_is_dead_from_the_start() {
+    let sandbox = Sandbox::with_small();
+    sandbox.run_small(
+        "out",
+        &[
+            "network.output=relu",
+            "network.init=['nguyen-widrow', 'xavier', 'uniform']",
+            "training.repeats=16",
+        ],
+    );
+    // Targets span 0.1 to 0.9, so an output that is stuck at 0 has an error of about 0.25.
+    sandbox
+        .rows("out/trials.csv")
+        .iter()
+        .for_each(|trial| assert!(number(trial, "train_mse") < 0.05, "{trial:?}"));
+}
+
+#[test]
+fn another_series_takes_its_own_reading_settings() {
+    let sandbox = Sandbox::with_small();
+    sandbox.write(
+        "vix.csv",
+        &(1..=12).map(|month| format!("01/{month:02}/2000,1,{}\n", month * month % 7)).collect::<String>(),
+    );
+    let vix = "data.inputs.vix={ source = 'vix.csv', names = 'date,open,close', date_format = '%d/%m/%Y' }";
+    assert!(sandbox.run_small("out", &[vix, "features.extra=['vix']"]).stdout.contains(", vix"));
+    sandbox.succeeds(&["verify", "out"]);
+}

@@ -60,8 +60,10 @@ pub struct Method {
     pub window: Option<usize>,
     /// Whether the choice was retrained on the training and validation rows.
     pub retrain: bool,
-    /// How many of the best configurations were averaged.
+    /// How many of the best configurations were chosen.
     pub top: usize,
+    /// How their forecasts were joined.
+    pub combine: skill::Combine,
 }
 
 impl Method {

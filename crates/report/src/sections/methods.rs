@@ -152,6 +152,9 @@ fn selection(study: &Study) -> Vec<String> {
     };
     let choice = match top {
         ..=1 => say!(language, "the best was chosen", "选取最优的一组"),
+        _ if method.combine == skill::Combine::Median => {
+            say!(language, "the median forecast of the best {top} was taken", "取最优的 {top} 组预测的中位数")
+        }
         _ => say!(language, "the best {top} were averaged", "取最优的 {top} 组求平均"),
     };
     let sentences = [

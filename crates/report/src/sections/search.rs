@@ -96,8 +96,8 @@ fn outcome(subject: Subject<'_>) -> Option<Block<'_>> {
         ),
         (_, top) => say!(
             language,
-            "Of {total} configurations, the {top} with the lowest validation error were averaged. The best was {best}.",
-            "在 {total} 组配置中，取验证误差最小的 {top} 组求平均，其中最优的是 {best}。"
+            "Of {total} configurations, the {top} with the lowest validation error were combined. The best was {best}.",
+            "在 {total} 组配置中，取验证误差最小的 {top} 组进行组合，其中最优的是 {best}。"
         ),
     };
     let inputs = detail.inputs.join(language.pick(", ", "、"));

@@ -146,6 +146,7 @@ impl Plan {
                 window: None,
                 retrain: true,
                 top: 1,
+                combine: skill::Combine::Mean,
             },
             swept_keys: KEYS[..self.grid.len()].iter().map(|&key| key.to_owned()).collect(),
             networks: 8 * configurations as u64,

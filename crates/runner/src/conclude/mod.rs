@@ -95,8 +95,12 @@ pub(crate) fn conclude(
     notes.extend(skill::diagnose(series, &overall.forecasts).into_iter().map(Note::symptom));
     let groups = test.groups(&mut notes);
     let members = test.final_members(watch, &mut notes);
-    let model =
-        Model { symbol: plan.series.symbol.clone(), members, calibration: intervals.calibration.clone() };
+    let model = Model {
+        symbol: plan.series.symbol.clone(),
+        members,
+        combine: plan.experiment.combine,
+        calibration: intervals.calibration.clone(),
+    };
     notes.extend(test.walked_instead(&model));
     let linear = test.linear;
     let gap_to_burn = gap_to_burn?;

@@ -7,7 +7,7 @@ use skill::Forecasts;
 
 use super::{Choice, linear, retrain::Winner};
 use crate::{
-    model::{Member, Model, average},
+    model::{Member, Model},
     note::Note,
     plan::Plan,
     select::{Selection, Standing},
@@ -57,8 +57,12 @@ impl<'a> TestPeriod<'a> {
     ) -> Option<Choice> {
         let block = |(fold, selection): (usize, &Selection)| {
             let chosen = pick(selection);
-            (!chosen.is_empty())
-                .then(|| average(chosen.iter().map(|standing| &self.winner(fold, standing).test)))
+            (!chosen.is_empty()).then(|| {
+                self.plan
+                    .experiment
+                    .combine
+                    .apply(chosen.iter().map(|standing| &self.winner(fold, standing).test))
+            })
         };
         let forecasts = joined(self.selections.iter().enumerate().map(block))?;
         let linear = self.linear.as_ref().filter(|linear| linear.steps == forecasts.steps);
@@ -96,7 +100,9 @@ impl<'a> TestPeriod<'a> {
                 training.start..training.end.saturating_sub(steps),
                 steps,
             ),
-            false => average(self.overall_winners(0).map(|winner| &winner.validation)),
+            false => {
+                self.plan.experiment.combine.apply(self.overall_winners(0).map(|winner| &winner.validation))
+            }
         }
     }
 

@@ -12,6 +12,7 @@ use std::{collections::BTreeSet, path::Path};
 
 use market::{Extra, Indicator, MOST_LAGS, Mode, Size, Split, TestPeriod};
 use report::Language;
+use skill::Combine;
 use toml::Value;
 
 pub(crate) use self::{
@@ -37,7 +38,7 @@ const SECTIONS: [&str; 9] =
     ["data", "features", "forecast", "split", "network", "training", "select", "report", "output"];
 
 /// The keys that are neither under `[data]` nor axes.
-const KEYS: [&str; 15] = [
+const KEYS: [&str; 16] = [
     "title",
     "seed",
     "forecast.horizon",
@@ -48,6 +49,7 @@ const KEYS: [&str; 15] = [
     "split.retrain",
     "training.repeats",
     "select.top",
+    "select.combine",
     "select.by",
     "report.language",
     "report.png",
@@ -84,6 +86,7 @@ pub struct Experiment {
     pub(crate) retrain: bool,
     pub(crate) repeats: usize,
     pub(crate) top: usize,
+    pub(crate) combine: Combine,
     pub(crate) groups: Groups,
     pub(crate) language: Language,
     pub(crate) png: bool,
@@ -132,6 +135,7 @@ impl Experiment {
             retrain: document.read("split.retrain", true, flag)?,
             repeats: document.read("training.repeats", 8, count(1..=MOST_REPEATS))?,
             top: document.read("select.top", 1, count(1..=MOST_CONFIGURATIONS))?,
+            combine: document.read("select.combine", "mean", choice(&Combine::ALL, Combine::name))?,
             groups: Groups::read(&mut document, &grid)?,
             png: document.read("report.png", false, flag)?,
             format: document.read(

@@ -8,7 +8,7 @@ use std::ops::Range;
 use bp::Network;
 use market::{Inputs, MissingColumn, Series};
 use serde::{Deserialize, Serialize};
-use skill::Forecasts;
+use skill::{Combine, Forecasts};
 
 pub(crate) use self::adapter::{Adapter, Forecaster};
 
@@ -23,13 +23,10 @@ impl Member {
     /// The mean of its networks' forecasts.
     pub(crate) fn forecast(&self, inputs: &Inputs, origins: Range<usize>) -> Forecasts {
         let forecaster = self.adapter.forecaster(inputs, origins);
-        average(&self.networks.iter().map(|network| forecaster.forecast(Some(network))).collect::<Vec<_>>())
+        Combine::Mean.apply(
+            &self.networks.iter().map(|network| forecaster.forecast(Some(network))).collect::<Vec<_>>(),
+        )
     }
-}
-
-/// The mean forecast of some repeats, or of some configurations.
-pub(crate) fn average<'a>(forecasts: impl IntoIterator<Item = &'a Forecasts>) -> Forecasts {
-    Forecasts::mean(&Vec::from_iter(forecasts))
 }
 
 /// A choice as it is saved: trained, and with the width of its intervals.
@@ -37,6 +34,7 @@ pub(crate) fn average<'a>(forecasts: impl IntoIterator<Item = &'a Forecasts>) ->
 pub(crate) struct Model {
     pub(crate) symbol: String,
     pub(crate) members: Vec<Member>,
+    pub(crate) combine: Combine,
     pub(crate) calibration: skill::Calibration,
 }
 
@@ -52,7 +50,7 @@ impl Model {
         let forecast = |member: &Member| {
             Ok(member.forecast(&Inputs::new(&member.adapter.features, series)?, last..last + 1))
         };
-        let path = average(&self.members.iter().map(forecast).collect::<Result<Vec<_>, _>>()?);
+        let path = self.combine.apply(&self.members.iter().map(forecast).collect::<Result<Vec<_>, _>>()?);
         let row = |(step, &forecast)| report::NextRow {
             step,
             forecast,

@@ -28,12 +28,9 @@ impl fmt::Display for Results {
         )?;
         match (summary.series.as_slice(), &study.details[0]) {
             ([series], detail) => {
-                let averaged = detail.configs.iter().filter(|config| config.chosen).count();
-                let of_best = if averaged > 1 {
-                    format!(" (in the best of the {averaged} averaged)")
-                } else {
-                    String::new()
-                };
+                let chosen = detail.configs.iter().filter(|config| config.chosen).count();
+                let of_best =
+                    if chosen > 1 { format!(" (in the best of the {chosen} chosen)") } else { String::new() };
                 writeln!(formatter, "Inputs: {}{of_best}", series.inputs.join(", "))?;
                 series.notes[series.early_notes..]
                     .iter()

@@ -37,6 +37,7 @@ pub(super) fn study(survey: &Survey, summary: &Summary, mut details: Vec<Detail>
             window: experiment.split.window,
             retrain: experiment.retrain,
             top: experiment.top,
+            combine: experiment.combine,
         },
         swept_keys: grid.varied_columns().into_iter().map(|column| grid.swept_keys[column].clone()).collect(),
         networks: summary.networks,

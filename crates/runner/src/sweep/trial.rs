@@ -2,11 +2,11 @@
 
 use bp::{Job, Stop, Trained};
 use serde::{Deserialize, Serialize};
-use skill::Forecasts;
+use skill::{Combine, Forecasts};
 
 use super::{Workbench, sealed::Sealed};
 use crate::{
-    model::{Forecaster, average},
+    model::Forecaster,
     plan::{Plan, Unit},
     select::Standing,
 };
@@ -130,13 +130,13 @@ impl Judge<'_> {
             config,
             train_rows: self.train_rows,
             trials,
-            validation_rmse: forecasts.as_ref().and_then(|forecasts| rmse(&average(forecasts))),
+            validation_rmse: forecasts.as_ref().and_then(|forecasts| rmse(&Combine::Mean.apply(forecasts))),
             test: forecasts.map(|_| Sealed::new(self.test_errors(repeats))),
         }
     }
 
     fn test_errors(&self, repeats: &[Trained]) -> TestErrors {
-        let mean = average(
+        let mean = Combine::Mean.apply(
             &repeats.iter().map(|repeat| self.test.forecast(Some(&repeat.network))).collect::<Vec<_>>(),
         );
         TestErrors { rmse: mean.rmse(self.series), compact: skill::compact_errors(self.series, &mean) }
