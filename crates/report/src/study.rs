@@ -62,8 +62,8 @@ pub struct Method {
     pub retrain: bool,
     /// How many of the best configurations were chosen.
     pub top: usize,
-    /// How their forecasts were joined.
-    pub combine: skill::Combine,
+    /// Whether their forecasts were joined by a median that leaves out those beyond their range, not a mean.
+    pub is_robust: bool,
 }
 
 impl Method {

@@ -27,7 +27,6 @@
 
 mod assessment;
 mod baseline;
-mod combine;
 mod diagnosis;
 mod diebold_mariano;
 mod direction;
@@ -43,7 +42,6 @@ mod verdict;
 
 pub use assessment::{Assessment, BaselineScores, StepScores, assess};
 pub use baseline::Baseline;
-pub use combine::Combine;
 pub use diagnosis::{Symptom, diagnose};
 pub use diebold_mariano::{TestResult, minimum_origins};
 pub use forecasts::Forecasts;

@@ -78,6 +78,11 @@ impl<'a> Inputs<'a> {
         self.features
     }
 
+    /// The series at `origin`, in the target's form.
+    pub fn latest(&self, origin: usize) -> f64 {
+        self.channels[0].values[origin]
+    }
+
     /// Whether every input is known at `origin`. Where one is not, the forecast is the random walk's.
     pub fn is_complete(&self, origin: usize) -> bool {
         origin + 1 >= self.features.reach() && self.seen_from(origin).flatten().all(|value| value.is_finite())

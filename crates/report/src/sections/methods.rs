@@ -151,10 +151,13 @@ fn selection(study: &Study) -> Vec<String> {
         false => language.pick("training and test", "训练集和测试集"),
     };
     let choice = match top {
+        _ if method.is_robust => say!(
+            language,
+            "the median forecast of the best {top} was taken, leaving out a plain network on levels whenever \
+             the series lay outside its training range",
+            "取最优的 {top} 组预测的中位数（序列超出训练范围时，不计入直接预测水平值且不含线性部分的网络）"
+        ),
         ..=1 => say!(language, "the best was chosen", "选取最优的一组"),
-        _ if method.combine == skill::Combine::Median => {
-            say!(language, "the median forecast of the best {top} was taken", "取最优的 {top} 组预测的中位数")
-        }
         _ => say!(language, "the best {top} were averaged", "取最优的 {top} 组求平均"),
     };
     let sentences = [

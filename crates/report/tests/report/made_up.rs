@@ -146,7 +146,7 @@ impl Plan {
                 window: None,
                 retrain: true,
                 top: 1,
-                combine: skill::Combine::Mean,
+                is_robust: false,
             },
             swept_keys: KEYS[..self.grid.len()].iter().map(|&key| key.to_owned()).collect(),
             networks: 8 * configurations as u64,

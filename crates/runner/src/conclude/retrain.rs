@@ -2,10 +2,9 @@
 
 use bp::{Job, Stop, Trained};
 use market::{Rows, Training};
-use skill::Forecasts;
 
 use crate::{
-    model::Member,
+    model::{Member, Vote},
     plan::Plan,
     sweep::{Leaders, Watch, Workbench},
 };
@@ -16,8 +15,8 @@ pub(super) struct Winner {
     /// Its repeats as the sweep left them; in the last fold only.
     pub(super) trials: Vec<Trained>,
     /// From before retraining, so that no validation row was fitted; in the first fold only.
-    pub(super) validation: Forecasts,
-    pub(super) test: Forecasts,
+    pub(super) validation: Vote,
+    pub(super) test: Vote,
     /// What gave the test forecasts; it has networks in the last fold only.
     pub(super) member: Member,
     pub(super) retraining_failed: bool,
@@ -47,13 +46,14 @@ impl Winner {
         let retraining_failed = retrains && retrained.is_none();
         let mut member = retrained.unwrap_or(tried);
         let test = member.forecast(&bench.inputs, fold.test_origins(steps));
-        let incomplete = test.origins().filter(|&origin| !bench.inputs.is_complete(origin)).collect();
+        let incomplete =
+            test.forecasts.origins().filter(|&origin| !bench.inputs.is_complete(origin)).collect();
         // So that memory does not grow with the folds.
         if fold_number + 1 < plan.folds.len() {
             (trials, member.networks) = (Vec::new(), Vec::new());
         }
         if fold_number > 0 {
-            validation.values = Vec::new();
+            validation.forecasts.values = Vec::new();
         }
         Self { config, trials, validation, test, member, retraining_failed, incomplete }
     }

@@ -58,10 +58,10 @@ impl<'a> TestPeriod<'a> {
         let block = |(fold, selection): (usize, &Selection)| {
             let chosen = pick(selection);
             (!chosen.is_empty()).then(|| {
-                self.plan
-                    .experiment
-                    .combine
-                    .apply(chosen.iter().map(|standing| &self.winner(fold, standing).test))
+                self.plan.experiment.combine.apply(
+                    &self.plan.series.values,
+                    chosen.iter().map(|standing| &self.winner(fold, standing).test),
+                )
             })
         };
         let forecasts = joined(self.selections.iter().enumerate().map(block))?;
@@ -100,9 +100,11 @@ impl<'a> TestPeriod<'a> {
                 training.start..training.end.saturating_sub(steps),
                 steps,
             ),
-            false => {
-                self.plan.experiment.combine.apply(self.overall_winners(0).map(|winner| &winner.validation))
-            }
+            false => self
+                .plan
+                .experiment
+                .combine
+                .apply(&self.plan.series.values, self.overall_winners(0).map(|winner| &winner.validation)),
         }
     }
 

@@ -24,6 +24,13 @@ pub(crate) struct Recipe {
     pub(crate) output: Activation,
 }
 
+impl Recipe {
+    /// Whether its forecasts stay near the range of its training rows: a plain network on levels.
+    pub(crate) fn is_bounded(&self) -> bool {
+        !self.features.target.is_change() && !self.hybrid
+    }
+}
+
 /// One point of the grid.
 #[derive(Clone, Debug)]
 pub(crate) struct Config {

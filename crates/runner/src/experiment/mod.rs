@@ -12,7 +12,6 @@ use std::{collections::BTreeSet, path::Path};
 
 use market::{Extra, Indicator, MOST_LAGS, Mode, Size, Split, TestPeriod};
 use report::Language;
-use skill::Combine;
 use toml::Value;
 
 pub(crate) use self::{
@@ -25,7 +24,10 @@ use self::{
     groups::Groups,
     values::{choice, count, flag, text},
 };
-use crate::error::{Error, Place, Result};
+use crate::{
+    error::{Error, Place, Result},
+    model::Combine,
+};
 
 const MOST_REPEATS: usize = 10_000;
 const MOST_FOLDS: usize = 10_000;

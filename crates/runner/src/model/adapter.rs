@@ -17,6 +17,8 @@ pub(crate) struct Adapter {
     input_scaler: Scaler,
     linear: Option<Network>,
     target_scaler: Scaler,
+    /// The least and greatest training target, if the forecasts cannot go far beyond them.
+    range: Option<(f64, f64)>,
 }
 
 impl Adapter {
@@ -25,6 +27,8 @@ impl Adapter {
         if windows.targets.is_empty() {
             return None;
         }
+        let [least, greatest] = [f64::min, f64::max].map(|pick| windows.targets.iter().copied().reduce(pick));
+        let range = least.zip(greatest).filter(|_| recipe.is_bounded());
         let input_scaler = Scaler::of_inputs(&windows, recipe.scale);
         input_scaler.apply(&mut windows.inputs);
         let linear =
@@ -33,9 +37,14 @@ impl Adapter {
         let target_scaler = Scaler::of_targets(&windows, recipe.scale, recipe.output.target_range());
         target_scaler.apply(&mut windows.targets);
         Some((
-            Self { features: recipe.features.clone(), input_scaler, linear, target_scaler },
+            Self { features: recipe.features.clone(), input_scaler, linear, target_scaler, range },
             samples(windows)?,
         ))
+    }
+
+    /// Whether it can forecast from where the series, in the target's form, now stands.
+    pub(super) fn can_follow(&self, latest: f64) -> bool {
+        self.range.is_none_or(|(least, greatest)| (least..=greatest).contains(&latest))
     }
 
     /// The samples to stop early on; none if there are no windows.

@@ -1,6 +1,7 @@
 //! Trained networks with all that they need to forecast a series.
 
 mod adapter;
+mod combine;
 pub(crate) mod file;
 
 use std::ops::Range;
@@ -8,9 +9,11 @@ use std::ops::Range;
 use bp::Network;
 use market::{Inputs, MissingColumn, Series};
 use serde::{Deserialize, Serialize};
-use skill::{Combine, Forecasts};
 
-pub(crate) use self::adapter::{Adapter, Forecaster};
+pub(crate) use self::{
+    adapter::{Adapter, Forecaster},
+    combine::{Combine, Vote, mean},
+};
 
 /// One chosen configuration: its repeats, and the adapter that they share.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -21,11 +24,12 @@ pub(crate) struct Member {
 
 impl Member {
     /// The mean of its networks' forecasts.
-    pub(crate) fn forecast(&self, inputs: &Inputs, origins: Range<usize>) -> Forecasts {
-        let forecaster = self.adapter.forecaster(inputs, origins);
-        Combine::Mean.apply(
-            &self.networks.iter().map(|network| forecaster.forecast(Some(network))).collect::<Vec<_>>(),
-        )
+    pub(crate) fn forecast(&self, inputs: &Inputs, origins: Range<usize>) -> Vote {
+        let forecaster = self.adapter.forecaster(inputs, origins.clone());
+        let repeats: Vec<_> =
+            self.networks.iter().map(|network| forecaster.forecast(Some(network))).collect();
+        let is_in_range = origins.map(|origin| self.adapter.can_follow(inputs.latest(origin))).collect();
+        Vote { forecasts: mean(&repeats), is_in_range }
     }
 }
 
@@ -50,7 +54,9 @@ impl Model {
         let forecast = |member: &Member| {
             Ok(member.forecast(&Inputs::new(&member.adapter.features, series)?, last..last + 1))
         };
-        let path = self.combine.apply(&self.members.iter().map(forecast).collect::<Result<Vec<_>, _>>()?);
+        let path = self
+            .combine
+            .apply(&series.values, &self.members.iter().map(forecast).collect::<Result<Vec<_>, _>>()?);
         let row = |(step, &forecast)| report::NextRow {
             step,
             forecast,

@@ -4,29 +4,25 @@
 use market::{Fold, Target};
 
 use super::Plan;
-use crate::{experiment::Recipe, note::Note};
+use crate::{experiment::Recipe, model::Combine, note::Note};
 
 /// Any series sets a new record now and then.
 const USUAL_SHARE_OUTSIDE: f64 = 0.02;
-
-/// Whether its forecasts stay near the range of its training rows.
-fn is_bounded(recipe: &Recipe) -> bool {
-    !recipe.features.target.is_change() && !recipe.hybrid
-}
 
 impl Plan<'_> {
     /// Before training: the note, if all networks of some target are bounded.
     pub(super) fn range_warning(&self) -> Option<Note> {
         let is_stuck = |target: &Target| {
             let mut recipes = self.recipes().filter(|recipe| recipe.features.target == *target).peekable();
-            recipes.peek().is_some() && recipes.all(is_bounded)
+            recipes.peek().is_some() && recipes.all(Recipe::is_bounded)
         };
         self.outside_training_range(Target::ALL.into_iter().find(is_stuck)?)
     }
 
-    /// After selection: the note, if a bounded configuration was chosen and nobody was warned.
+    /// After selection: the note, if a bounded configuration is in a mean and nobody was warned.
     pub(crate) fn range_note(&self, chosen: impl Iterator<Item = usize>) -> Option<Note> {
-        let bounded = chosen.map(|config| self.recipe(config)).find(|recipe| is_bounded(recipe))?;
+        let chosen = chosen.filter(|_| self.experiment.combine == Combine::Mean);
+        let bounded = chosen.map(|config| self.recipe(config)).find(|recipe| recipe.is_bounded())?;
         self.outside_training_range(bounded.features.target).filter(|_| self.range_warning().is_none())
     }
 

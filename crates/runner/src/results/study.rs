@@ -6,6 +6,7 @@ use report::{ConfigRow, Curve, Detail, FoldRows, Method, NextRow, Study, Timelin
 use super::Summary;
 use crate::{
     conclude::{Choice, Conclusion},
+    model::Combine,
     plan::Plan,
     select::ranking,
     store::PROGRAM_VERSION,
@@ -37,7 +38,7 @@ pub(super) fn study(survey: &Survey, summary: &Summary, mut details: Vec<Detail>
             window: experiment.split.window,
             retrain: experiment.retrain,
             top: experiment.top,
-            combine: experiment.combine,
+            is_robust: experiment.combine == Combine::Robust,
         },
         swept_keys: grid.varied_columns().into_iter().map(|column| grid.swept_keys[column].clone()).collect(),
         networks: summary.networks,

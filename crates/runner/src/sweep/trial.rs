@@ -2,11 +2,11 @@
 
 use bp::{Job, Stop, Trained};
 use serde::{Deserialize, Serialize};
-use skill::{Combine, Forecasts};
+use skill::Forecasts;
 
 use super::{Workbench, sealed::Sealed};
 use crate::{
-    model::Forecaster,
+    model::{Forecaster, mean},
     plan::{Plan, Unit},
     select::Standing,
 };
@@ -130,15 +130,17 @@ impl Judge<'_> {
             config,
             train_rows: self.train_rows,
             trials,
-            validation_rmse: forecasts.as_ref().and_then(|forecasts| rmse(&Combine::Mean.apply(forecasts))),
+            validation_rmse: forecasts.as_ref().and_then(|forecasts| rmse(&mean(forecasts))),
             test: forecasts.map(|_| Sealed::new(self.test_errors(repeats))),
         }
     }
 
     fn test_errors(&self, repeats: &[Trained]) -> TestErrors {
-        let mean = Combine::Mean.apply(
-            &repeats.iter().map(|repeat| self.test.forecast(Some(&repeat.network))).collect::<Vec<_>>(),
-        );
-        TestErrors { rmse: mean.rmse(self.series), compact: skill::compact_errors(self.series, &mean) }
+        let forecasts =
+            mean(&repeats.iter().map(|repeat| self.test.forecast(Some(&repeat.network))).collect::<Vec<_>>());
+        TestErrors {
+            rmse: forecasts.rmse(self.series),
+            compact: skill::compact_errors(self.series, &forecasts),
+        }
     }
 }
