@@ -106,8 +106,12 @@ def variants(bpcast: Bpcast) -> Rows:
 
 def threads(bpcast: Bpcast) -> Rows:
     yield "Grid", "One thread, s", "Two threads, s", "Ratio"
-    uneven = replace(REFERENCE, hidden=(2, 3, 5, 100), networks=24)
-    for name, work in ("Reference", REFERENCE), ("Uneven: hidden 2, 3, 5, 100", uneven):
+    uneven = replace(REFERENCE, hidden=(2, 3, 5, 100))
+    for name, work in {
+        "Reference": REFERENCE,
+        "Hidden 2, 3, 5, 100; 64 of each": uneven,
+        "The same, 24 of each": replace(uneven, networks=24),
+    }.items():
         one, two = (bpcast.run(bpcast.settings(work), count, repeats=2).wall for count in (1, 2))
         yield name, f"{one:.2f}", f"{two:.2f}", f"{one / two:.2f}x"
 

@@ -45,7 +45,8 @@ class Bpcast:
 
     def __init__(self, binary: str) -> None:
         self.binary = str(Path(binary).resolve())
-        self.cores = os.sched_getaffinity(0)
+        # All of them, also after this process has pinned itself to one for the peers.
+        self.cores = ",".join(map(str, os.sched_getaffinity(0)))
         self.scratch = tempfile.TemporaryDirectory()
         self.folder = Path(self.scratch.name)
         printed = subprocess.check_output([self.binary, "data", "builtin:sp500", "--csv"], text=True)
@@ -57,11 +58,10 @@ class Bpcast:
         for _ in range(repeats):
             began = time.perf_counter()
             process = subprocess.Popen(
-                [self.binary, *arguments],
+                ["taskset", "--cpu-list", self.cores, self.binary, *arguments],
                 cwd=self.folder,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
-                preexec_fn=lambda: os.sched_setaffinity(0, self.cores),
             )
             _, status, usage = os.wait4(process.pid, 0)
             if status:

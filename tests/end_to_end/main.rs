@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod calibration;
+mod docs;
 mod folder;
 mod harness;
 mod interruption;

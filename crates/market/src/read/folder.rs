@@ -17,7 +17,7 @@ pub(super) fn read(folder: &Path, options: &ReadOptions) -> Result<Reading> {
     let (files, others): (Vec<_>, Vec<_>) = entries(folder)
         .map_err(|error| refuse(format!("cannot list the folder: {error}"), "check its permissions".into()))?
         .into_iter()
-        .partition(|path| is_table(&unpacked(path)));
+        .partition(|path| is_table(path));
     if files.is_empty() {
         let help = format!("put files that end in one of {} directly in it", listed(ENDINGS));
         return Err(refuse("the folder holds no data files".into(), help));
@@ -68,7 +68,9 @@ fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
 
 fn is_table(path: &Path) -> bool {
     path.is_file()
-        && path.extension().is_some_and(|end| ENDINGS.iter().any(|one| end.eq_ignore_ascii_case(one)))
+        && unpacked(path)
+            .extension()
+            .is_some_and(|end| ENDINGS.iter().any(|one| end.eq_ignore_ascii_case(one)))
 }
 
 fn absorb(whole: &mut Reading, part: Reading, options: &ReadOptions) {

@@ -17,8 +17,10 @@ use crate::{
 
 /// Enough networks to keep the SIMD lanes full while some stop early.
 const FULL_BUNDLE: usize = 64;
-/// Fewer networks than this would leave lanes empty.
+/// Small networks keep the CPU busy only with two vectors' worth of them.
 const SMALLEST_BUNDLE: usize = 16;
+/// From this many weights on, one vector's worth does.
+const LARGE_NETWORK: usize = 500;
 /// A bundle is made smaller until it is at most this share of a symbol's work, so that threads end together.
 const LARGEST_SHARE: f64 = 1.0 / 12.0;
 /// A full bundle of networks of this much work takes a few seconds.
@@ -206,7 +208,9 @@ impl<'a> Plan<'a> {
         for configs in alike.values() {
             let per_network = work(configs) / (configs.len() * self.experiment.repeats) as f64;
             let mut networks = FULL_BUNDLE;
-            while networks > SMALLEST_BUNDLE && networks as f64 * per_network > largest {
+            let is_large = self.architecture(configs[0]).weight_count() >= LARGE_NETWORK;
+            let smallest = if is_large { SMALLEST_BUNDLE / 2 } else { SMALLEST_BUNDLE };
+            while networks > smallest && networks as f64 * per_network > largest {
                 networks /= 2;
             }
             let size = (networks / self.experiment.repeats).max(1);
