@@ -83,7 +83,8 @@ def variants(bpcast: Bpcast) -> Rows:
         "Five outputs": {"forecast.mode": "multi-step", "forecast.horizon": 5},
         "Adam": {"training.algorithm": "adam", "training.momentum": None},
         "f64": {"training.precision": "f64"},
-        "Early stopping": {"training.patience": 5, "training.epochs": 150},
+        "Early stopping, patience 20": {"training.patience": 20, "training.epochs": 150},
+        "Early stopping, patience 5": {"training.patience": 5, "training.epochs": 150},
         "Saturating and diverging rates": {"training.learning_rate": [rate * 300 for rate in RATES]},
     }
     yield "Variant", "Every sample", "Batches of 32", "Full batch"

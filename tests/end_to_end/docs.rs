@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::harness::{Sandbox, in_repository, price_file, walk};
+use crate::harness::{SMALL, Sandbox, in_repository, price_file, walk};
 
 /// Each page's path and text.
 fn pages() -> Vec<(String, String)> {
@@ -29,6 +29,8 @@ fn readers_folder() -> Sandbox {
     for (seed, name) in (1..).zip(["prices.csv", "vix.csv"]) {
         sandbox.write(name, &price_file(&walk(400, seed)));
     }
+    sandbox.write("study.toml", SMALL);
+    sandbox.write("walks/1.csv", &price_file(&walk(200, 1)));
     for seed in 1..=2 {
         sandbox.write(&format!("stocks/{seed}.csv"), &price_file(&walk(2500, seed)));
     }

@@ -23,6 +23,8 @@ const SMALLEST_BUNDLE: usize = 16;
 const LARGE_NETWORK: usize = 500;
 /// A bundle is made smaller until it is at most this share of a symbol's work, so that threads end together.
 const LARGEST_SHARE: f64 = 1.0 / 12.0;
+/// Under early stopping, a small bundle soon has empty lanes, which costs more than an uneven end.
+const LARGEST_SHARE_STOPPING_EARLY: f64 = 0.6;
 /// A full bundle of networks of this much work takes a few seconds.
 const SLOW_NETWORK: f64 = 4e8;
 /// Scoring a network costs about as much as this many epochs.
@@ -201,12 +203,12 @@ impl<'a> Plan<'a> {
         }
         let work =
             |configs: &[usize]| configs.iter().map(|&config| self.work_of_config(config, 0)).sum::<f64>();
-        let largest = LARGEST_SHARE
-            * self.folds.len() as f64
-            * alike.values().map(|configs| work(configs)).sum::<f64>();
+        let total = self.folds.len() as f64 * alike.values().map(|configs| work(configs)).sum::<f64>();
         let mut bundles: Vec<(f64, Vec<usize>)> = Vec::new();
         for configs in alike.values() {
             let per_network = work(configs) / (configs.len() * self.experiment.repeats) as f64;
+            let stops_early = self.config(configs[0]).training.patience > 0;
+            let largest = total * if stops_early { LARGEST_SHARE_STOPPING_EARLY } else { LARGEST_SHARE };
             let mut networks = FULL_BUNDLE;
             let is_large = self.architecture(configs[0]).weight_count() >= LARGE_NETWORK;
             let smallest = if is_large { SMALLEST_BUNDLE / 2 } else { SMALLEST_BUNDLE };
