@@ -5,7 +5,7 @@ use crate::harness::{SMALL, Sandbox, column, small, walk};
 #[test]
 fn a_faulty_line_is_pointed_at() {
     let sandbox = Sandbox::with_small();
-    let cases: [(&str, &str, &[&str]); 12] = [
+    let cases: [(&str, &str, &[&str]); 13] = [
         ("learning_rate", "lerning_rate", &[":12", "did you mean `training.learning_rate`"]),
         ("lags = 3", "hidden = 3", &[":6", "did you mean `network.hidden`"]),
         ("[network]", "[netwrok]", &[":9", "network.hidden"]),
@@ -14,6 +14,7 @@ fn a_faulty_line_is_pointed_at() {
         ("[2, 5]", "[2, 2]", &[":9", "twice"]),
         ("[2, 5]", "[2，5]", &[":9", "full-width"]),
         ("[2, 5]", "1000000000", &[":9", "weights"]),
+        ("lags = 3", "lags = '3'", &[":6", "without the quotes"]),
         ("0.03]", "nan]", &[":12", "nan"]),
         ("lags = 3", "target = 'logreturn'", &[":6", "did you mean \"log-return\""]),
         ("\"prices.csv\"", r#""C:\data\prices.csv""#, &[":3", "forward slashes"]),

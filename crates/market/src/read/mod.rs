@@ -107,6 +107,9 @@ fn read_file(path: &Path, options: &ReadOptions) -> Result<Reading> {
             io::ErrorKind::FileTooLarge | io::ErrorKind::OutOfMemory => {
                 "split it into a folder of smaller files"
             }
+            io::ErrorKind::NotFound if builtin::BUILTINS.contains(&name.as_str()) => {
+                "for the bundled series, write builtin: before its name"
+            }
             io::ErrorKind::NotFound => "check the path; in an experiment it starts from that file's folder",
             _ => "check that you may read it, and that no other program has locked it",
         };

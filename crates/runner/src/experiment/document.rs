@@ -173,7 +173,10 @@ impl Document {
 
     /// Converts `value`, which is all or part of `key`'s.
     pub(crate) fn convert<T>(&self, key: &str, value: &Value, convert: impl Convert<T>) -> Result<T> {
-        convert(value).map_err(|expected| {
+        convert(value).map_err(|mut expected| {
+            if value.as_str().and_then(|text| text.parse().ok()).is_some_and(|bare| convert(&bare).is_ok()) {
+                expected += ", without the quotes";
+            }
             self.place(key).error(
                 format!("`{key}` cannot be {}", shortened(&value.to_string())),
                 format!("give {expected}"),
@@ -250,9 +253,10 @@ impl<'a> Lines<'a> {
         let line = place.quote.as_deref().unwrap_or_default();
         let help = if line.contains('\\') {
             BACKSLASH_HELP
-        } else if line.contains(['“', '”', '‘', '’', '，', '＝', '【', '】', '［', '］', '\u{3000}'])
+        } else if line
+            .contains(['“', '”', '‘', '’', '，', '＝', '【', '】', '［', '］', '\u{3000}', '\u{a0}'])
         {
-            "the line has full-width or curly punctuation: type plain \" , = [ ] and spaces"
+            "the line has full-width or curly punctuation, or a no-break space: type plain \" , = [ ] and spaces"
         } else {
             "write each setting once, as name = value, with text in quotes and lists in [brackets]"
         };

@@ -79,7 +79,9 @@ impl Grid {
             for point in 0..combinations(&axes, position) as usize {
                 let (mut config, recipe) = configuration(&axes, position, algorithm, point, horizon);
                 bp::check(&config.architecture(&recipe), &config.training).map_err(|error| {
-                    document.place("network.hidden").error(error, "use fewer hidden units or inputs")
+                    document
+                        .place("network.hidden")
+                        .error(error, "change network.hidden, or the inputs under [features]")
                 })?;
                 let next = recipes.len();
                 config.recipe = *recipes.entry(recipe).or_insert(next);

@@ -36,16 +36,17 @@ pub(crate) fn read_versioned<T: DeserializeOwned>(path: &Path, what: &str, newes
     }
     let bytes = fs::read(path).reading(path)?;
 
+    let text = market::decode_text(&bytes);
     let damaged = |error| {
         let help = format!("use a {what} as `bpcast run` wrote it, or run the experiment again");
         Error::input(path.display(), format!("this is not a bpcast {what}, or it is damaged: {error}"), help)
     };
-    let Header { format_version } = serde_json::from_slice(&bytes).map_err(damaged)?;
+    let Header { format_version } = serde_json::from_str(&text).map_err(damaged)?;
     if format_version.get() > newest.into() {
         let cause = format!(
             "the {what} has format version {format_version}, and this bpcast reads versions 1 to {newest}"
         );
         return Err(Error::input(path.display(), cause, "install a newer bpcast"));
     }
-    serde_json::from_slice(&bytes).map_err(damaged)
+    serde_json::from_str(&text).map_err(damaged)
 }
