@@ -40,7 +40,8 @@ slurm:
 # Fuzz `table` or `experiment`; needs `cargo install cargo-fuzz`
 fuzz target seconds="600":
     cp Cargo.lock .ci/fuzz/
-    mkdir -p .ci/fuzz/corpus/$1
+    mkdir -p .ci/fuzz/corpus/experiment .ci/fuzz/corpus/table
+    head -n 20 crates/market/data/csi300.csv > .ci/fuzz/corpus/table/prices.csv
     cargo fuzz run --fuzz-dir .ci/fuzz --target-dir target/fuzz --sanitizer none --no-trace-compares $1 .ci/fuzz/corpus/$1 \
         {{ if target == "table" { "crates/market/tests/fixtures" } else { "experiments" } }} \
         -- -max_total_time=$2 -timeout=20 -max_len=8192

@@ -29,6 +29,7 @@ mod survey;
 mod table;
 mod track;
 mod workbook;
+mod xls;
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -145,7 +146,7 @@ fn read_table(bytes: Vec<u8>, name: &str, stem: &str, options: &ReadOptions) -> 
 
 /// Tells the format from the contents, as exports often carry the wrong ending.
 fn open(bytes: Vec<u8>, options: &ReadOptions) -> Result<Box<dyn Table>> {
-    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
+    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(xls::SIGNATURE) {
         Ok(Box::new(workbook::open(&bytes, options)?))
     } else if bytes.starts_with(b"PAR1") {
         Ok(Box::new(columnar::Parquet::open(bytes)?))

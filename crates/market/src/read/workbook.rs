@@ -5,11 +5,11 @@ use std::io::Cursor;
 
 use calamine::{Data, Reader, Sheets};
 
-use super::ReadOptions;
 use super::dates::DateStyle;
 use super::error::{ReadError, Result, listed, quoted, setting};
 use super::layout::Layout;
 use super::table::{Field, HeadRow, MOST_COLUMNS, Row, Table, Visit, Width, head_of, trimmed};
+use super::{ReadOptions, xls};
 
 /// A workbook is compressed, so the size of its file does not bound its contents.
 const MOST_CELLS: usize = 30_000_000;
@@ -36,6 +36,8 @@ enum Value {
 
 /// The sheet asked for, or else the first that holds a table, as opposed to a few notes.
 pub(super) fn open(bytes: &[u8], options: &ReadOptions) -> Result<Sheet> {
+    let vetted = bytes.starts_with(xls::SIGNATURE).then(|| guarded(|| xls::vetted(bytes))).transpose()?;
+    let bytes = vetted.as_deref().unwrap_or(bytes);
     let mut workbook = guarded(|| Ok(calamine::open_workbook_auto_from_rs(Cursor::new(bytes))?))?;
     let names = workbook.sheet_names();
     let unknown = |cause: String| {

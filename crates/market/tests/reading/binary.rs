@@ -97,3 +97,19 @@ fn a_gzipped_file_reads_as_its_contents_alone_or_in_a_folder() {
         assert_eq!((read.series[0].symbol.as_str(), &read.series[0].values[..]), ("AAPL", &[10.5, 11.5][..]));
     }
 }
+
+#[test]
+fn no_size_or_link_in_an_xls_file_can_exhaust_memory_or_loop() {
+    let (mut read, mut refused) = (0, 0);
+    for (place, word) in
+        (8..XLS.len() - 4).step_by(2).zip([[0; 4], [0xfe, 0xff, 0xff, 0x7f], [9, 0, 0, 0]].iter().cycle())
+    {
+        let mut damaged = XLS.to_vec();
+        damaged[place..place + 4].copy_from_slice(word);
+        match market::read_bytes("old.xls", &damaged, &ReadOptions::default()) {
+            Ok(_) => read += 1,
+            Err(_) => refused += 1,
+        }
+    }
+    assert!(read > 100 && refused > 100, "{read} read, {refused} refused");
+}
