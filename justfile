@@ -53,4 +53,4 @@ bench *groups:
     python3 -m venv target/peers
     target/peers/bin/pip install --quiet --requirement benches/requirements.txt
     target/peers/bin/python benches/speed.py target/release/bpcast "$@"
-    [ $# -gt 0 ] || cargo bench --bench library
+    [ $# -gt 0 ] || cargo bench --package bpcast-benches

@@ -4,7 +4,8 @@ use std::{hint::black_box, time::Duration};
 
 use bp::{Algorithm, Architecture, Batch, Init, Job, Network, Samples, Training};
 use criterion::{Criterion, Throughput};
-use market::{Features, Inputs, Mode, ReadOptions, Target};
+use features::{Features, Inputs, Mode, Target};
+use market::ReadOptions;
 use rand_chacha::{
     ChaCha8Rng,
     rand_core::{RngCore, SeedableRng},

@@ -1,6 +1,7 @@
 //! What a run has to say beside its verdict, worded once in each language.
 
-use market::{Date, Extra, Finding, Target};
+use features::{Date, Extra, Target};
+use market::Finding;
 use report::Language;
 use serde::{Deserialize, Serialize};
 use skill::Symptom;

@@ -1,6 +1,7 @@
 //! A first look at every symbol, before any training: which can be run, and how much work they are.
 
-use market::{Dataset, Series};
+use features::Series;
+use market::Dataset;
 
 use crate::{
     error::{Error, Result},

@@ -5,7 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use market::{Dataset, Extra, Series, Source};
+use features::{Extra, Series};
+use market::{Dataset, Source};
 
 use crate::{
     cli::Overrides,

@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, ops::Range};
 
 use bp::Activation;
-use market::{Fold, Rows, Scale, Training};
+use features::{Fold, Rows, Scale, Training};
 use rayon::prelude::*;
 use skill::Forecasts;
 
@@ -14,7 +14,7 @@ pub(super) fn forecast(plan: &Plan, fold: &Fold) -> Option<Forecasts> {
     let steps = plan.steps();
     let features = plan.recipes().map(|recipe| &recipe.features).filter(|features| features.steps == steps);
     // A hybrid's adapter is this model.
-    let as_linear = |features: &market::Features| Recipe {
+    let as_linear = |features: &features::Features| Recipe {
         features: features.clone(),
         scale: Scale::Zscore,
         hybrid: true,

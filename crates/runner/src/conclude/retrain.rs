@@ -1,7 +1,7 @@
 //! From a chosen configuration to the networks that forecast.
 
 use bp::{Job, Stop, Trained};
-use market::{Rows, Training};
+use features::{Rows, Training};
 
 use crate::{
     model::{Member, Vote},

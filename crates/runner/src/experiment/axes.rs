@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use bp::{Activation, Algorithm, Batch, Init, MAX_HIDDEN_LAYERS, Parameter, Precision};
-use market::{Extra, MOST_LAGS, Mode, Scale, Target};
+use features::{Extra, MOST_LAGS, Mode, Scale, Target};
 use toml::Value;
 
 use super::{

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use market::{Dataset, Date, Known, ReadOptions, Source};
+use features::Date;
+use market::{Dataset, Known, ReadOptions, Source};
 use toml::{Table, Value};
 
 use super::{

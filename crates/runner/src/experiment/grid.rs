@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use bp::{Activation, Algorithm, Architecture, Init, Training};
-use market::{Features, Mode, Scale, Target};
+use features::{Features, Mode, Scale, Target};
 
 use super::{
     axes::{self, Axis, Setting},

@@ -10,7 +10,7 @@ pub(crate) mod values;
 
 use std::{collections::BTreeSet, path::Path};
 
-use market::{Extra, Indicator, MOST_LAGS, Mode, Size, Split, TestPeriod};
+use features::{Extra, Indicator, MOST_LAGS, Mode, Size, Split, TestPeriod};
 use report::Language;
 use toml::Value;
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bp::{Network, Samples};
-use market::{Features, Inputs, MOST_LAGS, Mode, Scaler, Training, Validation, Windows};
+use features::{Features, Inputs, MOST_LAGS, Mode, Scaler, Training, Validation, Windows};
 use serde::{Deserialize, Serialize};
 use skill::Forecasts;
 

@@ -7,7 +7,7 @@ pub(crate) mod file;
 use std::ops::Range;
 
 use bp::Network;
-use market::{Inputs, MissingColumn, Series};
+use features::{Inputs, MissingColumn, Series};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::{

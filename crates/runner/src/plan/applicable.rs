@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use market::{Features, Fold, Inputs, Series};
+use features::{Features, Fold, Inputs, Series};
 
 use crate::{experiment::Recipe, note::Note};
 

@@ -6,7 +6,7 @@ mod range;
 use std::collections::BTreeMap;
 
 use bp::{Architecture, Batch, Training};
-use market::{Fold, Inputs, Rows, Series, Windows};
+use features::{Fold, Inputs, Rows, Series, Windows};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -112,8 +112,8 @@ impl<'a> Plan<'a> {
     pub(crate) fn training_windows(
         &self,
         inputs: &Inputs,
-        rows: &Rows<market::Training>,
-    ) -> Windows<market::Training> {
+        rows: &Rows<features::Training>,
+    ) -> Windows<features::Training> {
         let windows = inputs.training(rows);
         match windows.targets.len() / windows.output_count < applicable::fewest_windows(inputs.features()) {
             true => inputs.training(&rows.back_to(&self.folds[0].training)),

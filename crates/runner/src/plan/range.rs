@@ -1,7 +1,7 @@
 //! Test values that a network on levels has never seen the like of. These are warnings only:
 //! nothing that is trained or chosen depends on them.
 
-use market::{Fold, Target};
+use features::{Fold, Target};
 
 use super::Plan;
 use crate::{experiment::Recipe, model::Combine, note::Note};

@@ -1,6 +1,6 @@
 //! A run in the report's terms.
 
-use market::Date;
+use features::Date;
 use report::{ConfigRow, Curve, Detail, FoldRows, Method, NextRow, Study, Timeline};
 
 use super::Summary;

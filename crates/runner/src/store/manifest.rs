@@ -55,7 +55,7 @@ pub(crate) fn hash_file(path: &Path) -> io::Result<String> {
 /// Each symbol's hash. It is of what was read, not of the file's bytes, so that saving the same
 /// numbers with other line ends or separators does not count as changed data.
 pub(crate) fn hash_data(dataset: &Dataset) -> Hashes {
-    let hash = |series: &market::Series| {
+    let hash = |series: &features::Series| {
         let mut text = String::new();
         series.dates.iter().for_each(|date| _ = writeln!(text, "{date}"));
         // Findings reach the report, and some rest on columns that are not loaded, such as high and low.

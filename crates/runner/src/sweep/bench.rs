@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bp::{Job, Network, Samples, Trained, Training};
-use market::{Fold, Inputs, Rows};
+use features::{Fold, Inputs, Rows};
 
 use crate::{model::Adapter, plan::Plan, store::Task};
 
@@ -21,7 +21,7 @@ pub(crate) struct Workbench<'a> {
 
 impl<'a> Workbench<'a> {
     /// To learn from `rows` to the last epoch. None if they hold no complete window.
-    pub(crate) fn on_rows(plan: &'a Plan, config: usize, rows: &Rows<market::Training>) -> Option<Self> {
+    pub(crate) fn on_rows(plan: &'a Plan, config: usize, rows: &Rows<features::Training>) -> Option<Self> {
         let recipe = plan.recipe(config);
         let inputs = plan.inputs(recipe);
         let (adapter, training) = Adapter::fit(recipe, plan.training_windows(&inputs, rows))?;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Target;
+use crate::Target;
 
 /// An input computed from the series' own past. The number is a period in rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

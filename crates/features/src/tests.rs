@@ -1,5 +1,4 @@
 use super::*;
-use crate::{Column, Date, Scale, Scaler, Series, Size, Split, TestPeriod};
 
 fn series(values: Vec<f64>) -> Series {
     let volume =

@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Indicator, MOST_LAGS};
+use crate::{Indicator, MOST_LAGS};
 
 /// One entry of `features.extra`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -1,19 +1,8 @@
-//! From a series to a network's inputs and targets, and from its outputs back to forecasts.
-
-mod extra;
-mod indicator;
-mod inputs;
-mod paths;
-mod target;
-#[cfg(test)]
-mod tests;
+//! What a network sees, and what it forecasts.
 
 use serde::{Deserialize, Serialize};
 
-pub use extra::Extra;
-pub use indicator::Indicator;
-pub use inputs::{Inputs, MissingColumn, Windows};
-pub use target::Target;
+use crate::{Extra, Target};
 
 /// The most lags, the longest period of an indicator, and the longest horizon.
 pub const MOST_LAGS: usize = 10_000;

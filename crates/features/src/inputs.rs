@@ -2,8 +2,7 @@
 
 use std::{borrow::Cow, marker::PhantomData, ops::Range};
 
-use super::{Extra, Features, Indicator, Target, indicator::Memory};
-use crate::{Rows, Series, Training, Validation};
+use crate::{Extra, Features, Indicator, Rows, Series, Target, Training, Validation, indicator::Memory};
 
 /// The series lacks a column that the features read.
 #[derive(Debug, thiserror::Error)]
@@ -33,12 +32,12 @@ struct Channel<'a> {
 /// Everything that [`Features`] need of a series, computed once. Each row's values depend on that
 /// row and earlier ones only.
 pub struct Inputs<'a> {
-    pub(super) features: &'a Features,
-    pub(super) values: &'a [f64],
+    pub(crate) features: &'a Features,
+    pub(crate) values: &'a [f64],
     /// The series in the target's form, then each extra.
     channels: Vec<Channel<'a>>,
     /// Each indicator with its memory at every row.
-    pub(super) indicators: Vec<(Indicator, Vec<Memory>)>,
+    pub(crate) indicators: Vec<(Indicator, Vec<Memory>)>,
 }
 
 impl<'a> Inputs<'a> {

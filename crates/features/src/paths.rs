@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Inputs, indicator::Memory};
+use crate::{Inputs, indicator::Memory};
 
 /// An exploding path is held here, so that its squared error is still a number.
 const LARGEST_FORECAST: f64 = 1e100;
@@ -30,7 +30,7 @@ impl Inputs<'_> {
 
     /// Rolling forecasts, origin-major: each output of `network` joins the window for the next
     /// step, and the indicators are carried on from it. `network` maps rows of inputs to one
-    /// output a row. The features must have no [`super::Features::unknown_future`].
+    /// output a row. The features must have no [`crate::Features::unknown_future`].
     pub fn roll(&self, origins: Range<usize>, network: impl Fn(&[f64]) -> Vec<f64>) -> Vec<f64> {
         let features = self.features;
         let reach = features.reach();

@@ -24,7 +24,7 @@ impl Date {
     }
 
     /// The moment at which it begins.
-    pub(crate) fn moment(self) -> Option<NaiveDateTime> {
+    pub fn moment(self) -> Option<NaiveDateTime> {
         match self {
             Self::Row(_) => None,
             Self::Day(day) => Some(day.and_time(NaiveTime::MIN)),
@@ -33,7 +33,7 @@ impl Date {
     }
 
     /// The moments that it covers as a bound on a dated series, where an integer is a year or `yyyymmdd`.
-    pub(crate) fn period(self) -> Result<RangeInclusive<NaiveDateTime>, String> {
+    pub fn period(self) -> Result<RangeInclusive<NaiveDateTime>, String> {
         let day = |year: u32, month, day| NaiveDate::from_ymd_opt(year as i32, month, day);
         let days = match self {
             Self::Time(time) => return Ok(time..=time),
@@ -51,7 +51,7 @@ impl Date {
     }
 
     /// Its meaning as a bound on a series without dates.
-    pub(crate) fn row_number(self) -> Result<u32, String> {
+    pub fn row_number(self) -> Result<u32, String> {
         match self {
             Self::Row(number) => Ok(number),
             _ => Err(format!("the series has no dates, so {self} is not in it")),

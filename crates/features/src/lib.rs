@@ -1,0 +1,25 @@
+//! Series to inputs, folds and scaled windows, without look-ahead.
+//!
+//! A [`Split`] divides a [`Series`] into [`Fold`]s. [`Inputs`] sees the series through some
+//! [`Features`], and cuts each part into [`Windows`]. A [`Scaler`] fits on training windows only.
+
+mod extra;
+mod indicator;
+mod inputs;
+mod paths;
+mod recipe;
+mod scale;
+mod series;
+mod split;
+mod target;
+#[cfg(test)]
+mod tests;
+
+pub use extra::Extra;
+pub use indicator::Indicator;
+pub use inputs::{Inputs, MissingColumn, Windows};
+pub use recipe::{Features, MOST_LAGS, Mode};
+pub use scale::{Scale, Scaler};
+pub use series::{Column, Date, Series};
+pub use split::{Fold, Rows, Size, Split, SplitError, Test, TestPeriod, Training, Validation};
+pub use target::Target;
