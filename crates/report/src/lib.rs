@@ -16,7 +16,6 @@
 
 mod block;
 mod files;
-mod language;
 mod names;
 mod number;
 mod page;
@@ -29,7 +28,6 @@ mod text;
 mod verdict;
 
 pub use files::render;
-pub use language::Language;
 pub use plot::{Scale, line_figure};
 pub use study::{
     Choice, ConfigRow, Curve, DETAILED_SYMBOLS, Detail, FoldRows, Method, NextRow, Study, SymbolRow, Timeline,
@@ -37,6 +35,7 @@ pub use study::{
 pub use table::{Cell, Table};
 pub use text::{markdown_text, printable, spreadsheet_text};
 pub use verdict::{overall_verdict, verdict};
+pub use words::Language;
 
 /// Why a report could not be made.
 #[derive(Debug, thiserror::Error)]

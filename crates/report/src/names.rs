@@ -1,9 +1,9 @@
 //! What the report calls settings, their values and the baselines.
 
 use skill::Baseline;
+use words::say;
 
 use crate::Language;
-use crate::language::say;
 
 /// Each entry is the word in the experiment file, then its English and its Chinese.
 type Glossary = [(&'static str, &'static str, &'static str)];

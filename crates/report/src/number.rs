@@ -71,15 +71,6 @@ pub(crate) fn percent_to(share: f64, decimals: usize) -> String {
     if is_known(100.0 * share) { format!("{}%", fixed(100.0 * share, decimals)) } else { MISSING.to_owned() }
 }
 
-/// A count with its thousands marked: 12,345.
-pub(crate) fn count(number: impl ToString) -> String {
-    let mut text = number.to_string();
-    for at in (1..text.len()).rev().skip(2).step_by(3) {
-        text.insert(at, ',');
-    }
-    text
-}
-
 /// With a true minus sign in place of the hyphen.
 pub(crate) fn typeset(number: &str) -> String {
     number.replace('-', "−")
@@ -119,13 +110,5 @@ mod tests {
     #[test]
     fn a_p_value_stays_on_its_side_of_five_percent() {
         assert_eq!([0.04999, 0.05, 0.0004].map(p_equals), ["p = 0.049", "p = 0.050", "p < 0.001"]);
-    }
-
-    #[test]
-    fn counts_are_grouped_in_threes() {
-        assert_eq!(
-            [0, 999, 1000, 123_456, 1_234_567].map(count),
-            ["0", "999", "1,000", "123,456", "1,234,567"]
-        );
     }
 }

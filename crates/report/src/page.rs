@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use askama::Template;
 use skill::Verdict;
+use words::{count, say};
 
 use crate::block::{Block, Caption, Section};
 use crate::files::Files;
-use crate::language::say;
-use crate::number::{self, MISSING, count};
+use crate::number::{self, MISSING};
 use crate::sections::{self, methods, symbols};
 use crate::table::Column;
 use crate::text::printable;

@@ -28,9 +28,9 @@ pub struct Study {
     /// The bare names of the grid's axes, such as `hidden`.
     pub swept_keys: Vec<String>,
     /// How many networks the search trained.
-    pub networks: u64,
+    pub networks: usize,
     /// How many of them diverged.
-    pub diverged: u64,
+    pub diverged: usize,
     /// Every symbol that was forecast.
     pub symbols: Vec<SymbolRow>,
     /// Each symbol that could not be forecast, and the reason.

@@ -1,9 +1,9 @@
 //! The answer, in one sentence.
 
 use skill::{Baseline, Verdict, minimum_origins};
+use words::{count, say};
 
-use crate::language::say;
-use crate::number::{self, count};
+use crate::number;
 use crate::{Language, SymbolRow, names};
 
 /// Whether one symbol's forecast beats the random walk, and by how much.

@@ -3,11 +3,10 @@
 use std::ops::Range;
 
 use plotters::style::RGBColor;
+use words::{count, say};
 
 use super::Subject;
 use crate::block::{Block, Caption, Section};
-use crate::language::say;
-use crate::number::count;
 use crate::plot::palette::{BLUE, GREY, INK, ORANGE, tint};
 use crate::plot::{Layer, Shape, Stroke, Units};
 use crate::{Cell, FoldRows, Language, Table};

@@ -1,10 +1,10 @@
 //! How large the errors were, and what shape they had.
 
 use skill::{Measures, StepScores};
+use words::say;
 
 use super::{Subject, one_step, targets};
 use crate::block::{Block, Caption, Section};
-use crate::language::say;
 use crate::number::{self, typeset};
 use crate::plot::palette::{BLUE, GREEN, GREY, INK, VERMILION, tint};
 use crate::plot::{Axis, Chart, Layer, Marker, Point, Scale, Shape, Stroke, Units, round_step};

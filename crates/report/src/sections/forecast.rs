@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use skill::{COVERAGE, Forecasts};
+use words::say;
 
 use super::{Subject, ZOOM, latest, one_step, targets};
 use crate::block::{Block, Caption, Section};
-use crate::language::say;
 use crate::plot::palette::{BLUE, GREEN, VERMILION, tint};
 use crate::plot::{Chart, Layer, Marker, Point, Shape, Stroke};
 use crate::{Table, names};

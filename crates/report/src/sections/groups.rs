@@ -1,13 +1,13 @@
 //! The choice of each group, such as each algorithm, side by side.
 
 use skill::Verdict;
+use words::say;
 
 use super::errors::by_step;
 use super::learning::{by_epoch, training_errors};
 use super::symbols::ratio_rows;
 use super::{Subject, ZOOM, latest, one_step, targets};
 use crate::block::{Block, Caption, Section};
-use crate::language::say;
 use crate::plot::palette::{GREY, SERIES};
 use crate::plot::{Axis, Chart, Layer, Point, Scale, Shape, Stroke, Units};
 use crate::{Cell, Choice, Curve, Language, Table, names};

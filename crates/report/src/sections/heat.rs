@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use words::say;
+
 use super::Subject;
 use super::search::{Level, comparable, levels, scope};
 use crate::block::{Block, Caption, Drawing};
-use crate::language::say;
 use crate::plot::{Headings, Heat, HeatMap};
 use crate::{names, number};
 

@@ -1,8 +1,9 @@
 //! How the error fell during training.
 
+use words::say;
+
 use super::Subject;
 use crate::block::{Block, Caption, Section};
-use crate::language::say;
 use crate::plot::palette::{BLUE, INK, ORANGE};
 use crate::plot::{Axis, Chart, Layer, Marker, Point, Scale, Shape, Stroke, Units};
 use crate::{Curve, Language};

@@ -1,10 +1,10 @@
 //! The method in words, written from the settings.
 
 use skill::COVERAGE;
+use words::{count, say};
 
 use crate::block::{Block, Caption, Section};
-use crate::language::say;
-use crate::number::{count, extent};
+use crate::number::extent;
 use crate::{Language, Study, Table, names};
 
 /// More values than this are given as a range.

@@ -15,9 +15,9 @@ pub(crate) mod symbols;
 use std::ops::Range;
 
 use skill::{Baseline, Forecasts};
+use words::say;
 
 use crate::block::{Block, Section};
-use crate::language::say;
 use crate::plot::palette::INK;
 use crate::plot::{Axis, Chart, Layer, Point, Shape, Stroke, Units};
 use crate::{Detail, Language, Study, SymbolRow, Timeline, names};

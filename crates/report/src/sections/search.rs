@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use words::{count, say};
+
 use super::{Subject, heat};
 use crate::block::{Block, Caption, Section};
-use crate::language::say;
-use crate::number::{self, count};
+use crate::number;
 use crate::plot::palette::{BLUE, GREY, VERMILION, tint};
 use crate::plot::{Axis, Chart, Layer, Marker, Point, Scale, Shape, Stroke, Units};
 use crate::{Cell, ConfigRow, Table, names};

@@ -1,10 +1,10 @@
 //! Whether the result could be luck.
 
 use skill::TestResult;
+use words::say;
 
 use super::Subject;
 use crate::block::{Block, Caption, Section};
-use crate::language::say;
 use crate::verdict::in_a_word;
 use crate::{Cell, Table, names};
 

@@ -1,10 +1,9 @@
 //! All symbols at once.
 
 use skill::{Baseline, Verdict};
+use words::{count, say};
 
 use crate::block::{Block, Caption, Section};
-use crate::language::say;
-use crate::number::count;
 use crate::plot::palette::{BLUE, GREY, ORANGE, VERMILION};
 use crate::plot::{Axis, Chart, Layer, Marker, Point, Scale, Shape, Units};
 use crate::verdict::in_a_word;

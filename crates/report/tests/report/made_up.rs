@@ -149,7 +149,7 @@ impl Plan {
                 is_robust: false,
             },
             swept_keys: KEYS[..self.grid.len()].iter().map(|&key| key.to_owned()).collect(),
-            networks: 8 * configurations as u64,
+            networks: 8 * configurations,
             diverged: 0,
             symbols,
             rejected: Vec::new(),
