@@ -47,7 +47,7 @@
 //! | Train on your own gradient | [`Derivatives`], [`train_with`] |
 //! | Choose the instruction set | [`Simd`], whose methods mirror the free functions |
 //! | Check the kernel | [`Simd::gradient`] for each [`Layout`], [`Simd::normal_equations`] |
-//! | Size a job before running it | [`check`], [`work_per_epoch`], [`memory_per_network`] |
+//! | Size a job before running it | [`check`], [`work_per_epoch`], [`memory_per_network`], [`networks_per_call`] |
 //!
 //! The crate starts no threads and touches no files. To use more cores, give each thread its own jobs.
 
@@ -86,7 +86,8 @@ pub use error::Error;
 pub use init::Init;
 pub use layout::Layout;
 pub use limits::{
-    MAX_HIDDEN_LAYERS, MAX_JACOBIAN_WEIGHTS, MAX_WEIGHTS, check, memory_per_network, work_per_epoch,
+    MAX_HIDDEN_LAYERS, MAX_JACOBIAN_WEIGHTS, MAX_WEIGHTS, check, memory_per_network, networks_per_call,
+    work_per_epoch,
 };
 pub use monitor::{CurvePoint, Stop, Trained};
 pub use network::Network;

@@ -1,5 +1,7 @@
 //! What is too large to train, and what the rest costs. Nothing here allocates.
 
+use std::ops::RangeInclusive;
+
 use crate::algorithm::Family;
 use crate::monitor::MAX_CURVE_POINTS;
 use crate::{Architecture, Batch, CurvePoint, Error, Layout, Precision, Training};
@@ -77,4 +79,30 @@ pub fn memory_per_network(architecture: &Architecture, training: &Training, rows
     let samples = 5.0 * F64 * rows as f64 * (architecture.inputs as f64 + architecture.outputs as f64);
     let curve = (training.epochs.min(MAX_CURVE_POINTS) + 1) * size_of::<CurvePoint>();
     (passes + matrices + samples + curve as f64) as usize
+}
+
+/// How many such networks to give to one call of [`train_many`](crate::train_many), when there are threads
+/// to share them: from the fewest that keep the CPU busy, to the most that are worth waiting for together.
+/// It is the same on every CPU, and no result depends on it.
+pub fn networks_per_call(
+    architecture: &Architecture,
+    training: &Training,
+    rows: usize,
+) -> RangeInclusive<usize> {
+    /// Enough networks to keep the lanes full while some stop early.
+    const PLENTY: usize = 64;
+    /// From this many weights on, one vector's worth of networks keeps the CPU busy; below, two do.
+    const LARGE_NETWORK: usize = 500;
+    /// Plenty of networks of this much work take a few seconds, which an interruption would lose.
+    const SLOW_NETWORK: f64 = 4e8;
+    if Layout::of(training, rows) == Layout::FullBatch {
+        return 1..=1;
+    }
+    let likely_epochs = match training.patience {
+        0 => training.epochs,
+        patience => training.epochs.min(patience.saturating_mul(10)),
+    };
+    let fewest = if architecture.weight_count() >= LARGE_NETWORK { 8 } else { 16 };
+    let is_slow = work_per_epoch(architecture, training, rows) * likely_epochs as f64 > SLOW_NETWORK;
+    fewest..=if is_slow { 16 } else { PLENTY }
 }

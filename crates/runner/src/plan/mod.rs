@@ -3,9 +3,9 @@
 mod applicable;
 mod range;
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::RangeInclusive};
 
-use bp::{Architecture, Batch, Training};
+use bp::Architecture;
 use features::{Fold, Inputs, Rows, Series, Windows};
 use serde::{Deserialize, Serialize};
 
@@ -15,18 +15,14 @@ use crate::{
     note::Note,
 };
 
-/// Enough networks to keep the SIMD lanes full while some stop early.
+/// The networks in a bundle, unless that is too large a share of the work.
 const FULL_BUNDLE: usize = 64;
-/// Small networks keep the CPU busy only with two vectors' worth of them.
-const SMALLEST_BUNDLE: usize = 16;
-/// From this many weights on, one vector's worth does.
-const LARGE_NETWORK: usize = 500;
+/// Fewer would make their samples too often.
+const SMALLEST_BUNDLE: usize = 8;
 /// A bundle is made smaller until it is at most this share of a symbol's work, so that threads end together.
 const LARGEST_SHARE: f64 = 1.0 / 12.0;
 /// Under early stopping, a small bundle soon has empty lanes, which costs more than an uneven end.
 const LARGEST_SHARE_STOPPING_EARLY: f64 = 0.6;
-/// A full bundle of networks of this much work takes a few seconds.
-const SLOW_NETWORK: f64 = 4e8;
 /// Scoring a network costs about as much as this many epochs.
 const SCORING_EPOCHS: usize = 2;
 
@@ -188,7 +184,12 @@ impl<'a> Plan<'a> {
 
     /// How many threads can share this many networks like `config`.
     pub(crate) fn tasks_of(&self, config: usize, networks: usize, fold: usize) -> usize {
-        networks.div_ceil(networks_per_task(&self.config(config).training, self.work_per_epoch(config, fold)))
+        networks.div_ceil(*self.networks_per_call(config, fold).end())
+    }
+
+    fn networks_per_call(&self, config: usize, fold: usize) -> RangeInclusive<usize> {
+        let rows = self.folds[fold].training.range().len();
+        bp::networks_per_call(&self.architecture(config), &self.config(config).training, rows)
     }
 
     /// Bundles depend on the experiment and the series alone, so every run and shard finds the same ones.
@@ -210,8 +211,7 @@ impl<'a> Plan<'a> {
             let stops_early = self.config(configs[0]).training.patience > 0;
             let largest = total * if stops_early { LARGEST_SHARE_STOPPING_EARLY } else { LARGEST_SHARE };
             let mut networks = FULL_BUNDLE;
-            let is_large = self.architecture(configs[0]).weight_count() >= LARGE_NETWORK;
-            let smallest = if is_large { SMALLEST_BUNDLE / 2 } else { SMALLEST_BUNDLE };
+            let smallest = SMALLEST_BUNDLE.max(*self.networks_per_call(configs[0], 0).start());
             while networks > smallest && networks as f64 * per_network > largest {
                 networks /= 2;
             }
@@ -220,19 +220,5 @@ impl<'a> Plan<'a> {
         }
         bundles.sort_by(|a, b| b.0.total_cmp(&a.0));
         bundles.into_iter().map(|(_, bundle)| bundle).collect()
-    }
-}
-
-/// Only networks that share SIMD lanes need to stay on one thread. Slow ones go in fewer at a time,
-/// since an interruption loses the tasks that are under way.
-pub(crate) fn networks_per_task(training: &Training, work_per_epoch: f64) -> usize {
-    let likely_epochs = match training.patience {
-        0 => training.epochs,
-        patience => training.epochs.min(patience.saturating_mul(10)),
-    };
-    match training.batch {
-        Batch::Full => 1,
-        _ if work_per_epoch * likely_epochs as f64 > SLOW_NETWORK => SMALLEST_BUNDLE,
-        _ => FULL_BUNDLE,
     }
 }

@@ -9,10 +9,7 @@ use bp::{Job, Trained};
 use rayon::prelude::*;
 
 use super::{Progress, Workbench};
-use crate::{
-    plan::networks_per_task,
-    store::{Records, Task},
-};
+use crate::store::{Records, Task};
 
 /// A step that has run this long saves its networks as they finish.
 const SLOW: Duration = Duration::from_secs(1);
@@ -58,7 +55,7 @@ impl<'a> Watch<'a> {
             }
             trained
         };
-        let size = networks_per_task(training, work_per_epoch);
+        let size = *bp::networks_per_call(architecture, training, rows).end();
         jobs.par_chunks(size).enumerate().flat_map_iter(train).collect()
     }
 

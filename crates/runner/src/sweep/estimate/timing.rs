@@ -5,7 +5,7 @@ use std::time::Instant;
 use bp::{Job, Trained};
 
 use crate::{
-    plan::{Plan, Unit, networks_per_task},
+    plan::{Plan, Unit},
     sweep::{Workbench, run_unit},
 };
 
@@ -75,8 +75,8 @@ pub(super) fn seconds_to_retrain(plan: &Plan, config: usize) -> f64 {
 /// With them comes a network for each job, which is as costly to score as the real one.
 fn seconds_to_train(bench: &Workbench, jobs: &[Job]) -> (f64, Vec<Trained>) {
     let Job { start, training } = &jobs[0];
-    let work_per_epoch = bp::work_per_epoch(start.architecture(), training, bench.training.len());
-    let mut task = jobs[..networks_per_task(training, work_per_epoch).min(jobs.len())].to_vec();
+    let size = *bp::networks_per_call(start.architecture(), training, bench.training.len()).end();
+    let mut task = jobs[..size.min(jobs.len())].to_vec();
     let mut train_for = |epochs: usize| {
         for Job { training, .. } in &mut task {
             (training.epochs, training.goal) = (epochs, 0.0);
