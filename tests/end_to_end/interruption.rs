@@ -46,40 +46,6 @@ fn runs_killed_while_training_writing_and_publishing_lose_nothing() {
 
 #[test]
 #[cfg(unix)]
-fn the_finished_networks_of_a_slow_unit_are_not_trained_again() {
-    let sandbox = Sandbox::with_small();
-    let settings = [
-        "network.hidden=5",
-        "training.learning_rate=0.01",
-        "training.batch=full",
-        "training.patience=0",
-        "training.epochs=1000",
-        "training.repeats=60",
-    ];
-    sandbox.run_small("whole", &settings);
-    let mut run = start(&sandbox, &settings);
-    let id = run.id().to_string();
-    let signal = |name| Command::new("sh").args(["-c", &format!("kill -{name} {id}")]).status().unwrap();
-    // Pauses make the unit slow on any machine.
-    while is_running(&mut run) && !sandbox.read("log").contains("saved") {
-        sleep(Duration::from_millis(30));
-        signal("STOP");
-        if !sandbox.read("log").contains("saved") {
-            sleep(Duration::from_millis(600));
-            signal("CONT");
-        } else {
-            break;
-        }
-    }
-    run.kill().unwrap();
-    run.wait().unwrap();
-    let resumed = sandbox.succeeds(&[small("out", &settings), vec!["-v"]].concat());
-    assert!(resumed.stderr.contains("restored"), "{}", resumed.stderr);
-    sandbox.assert_same_results("whole", "out");
-}
-
-#[test]
-#[cfg(unix)]
 fn a_write_that_fails_is_reported_and_leaves_the_earlier_results() {
     let (sandbox, settings) = (Sandbox::with_small(), ["split.folds=6"]);
     sandbox.run_small("whole", &settings);

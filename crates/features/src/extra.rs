@@ -27,6 +27,17 @@ impl Extra {
         }
     }
 
+    /// The count or period that it is written with, or else 1.
+    pub fn period(&self) -> usize {
+        use Indicator::{Ema, Ma, Macd, Rsi, Volatility};
+        match *self {
+            Self::Lags(_, rows) | Self::Indicator(Ma(rows) | Ema(rows) | Rsi(rows) | Volatility(rows)) => {
+                rows
+            }
+            Self::Return(_) | Self::Indicator(Macd) => 1,
+        }
+    }
+
     pub(crate) fn input_count(&self) -> usize {
         match self {
             Self::Lags(_, count) => *count,

@@ -23,6 +23,13 @@ pub struct Windows<Part> {
     part: PhantomData<Part>,
 }
 
+impl<Part> Windows<Part> {
+    /// Rows of any table, with so many inputs and targets each. The caller vouches for their part.
+    pub fn new(inputs: Vec<f64>, targets: Vec<f64>, (input_count, output_count): (usize, usize)) -> Self {
+        Self { inputs, targets, input_count, output_count, part: PhantomData }
+    }
+}
+
 /// Values, one for each row of the series, of which an origin sees the last `lags`.
 struct Channel<'a> {
     values: Cow<'a, [f64]>,
@@ -99,9 +106,9 @@ impl<'a> Inputs<'a> {
         self.windows(self.training_origins(rows))
     }
 
-    /// How many windows [`Self::training`] gives.
-    pub fn training_count(&self, rows: &Rows<Training>) -> usize {
-        self.training_origins(rows).filter(|&origin| self.is_window(origin)).count()
+    /// Whether [`Self::training`] gives at least `count` windows.
+    pub fn has_windows(&self, rows: &Rows<Training>, count: usize) -> bool {
+        self.training_origins(rows).filter(|&origin| self.is_window(origin)).take(count).count() == count
     }
 
     /// The windows whose targets all lie in `rows`. Their inputs reach back into the training rows.
@@ -134,6 +141,6 @@ impl<'a> Inputs<'a> {
             self.seen_from(origin).for_each(|seen| inputs.extend_from_slice(seen));
             targets.extend_from_slice(self.targets_of(origin));
         }
-        Windows { inputs, targets, input_count, output_count, part: PhantomData }
+        Windows::new(inputs, targets, (input_count, output_count))
     }
 }

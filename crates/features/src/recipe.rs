@@ -59,6 +59,11 @@ impl Features {
         if self.mode == Mode::MultiStep { self.steps } else { 1 }
     }
 
+    /// Those two together.
+    pub fn shape(&self) -> (usize, usize) {
+        (self.input_count(), self.output_count())
+    }
+
     /// How many rows one window of inputs needs, the origin included.
     pub fn reach(&self) -> usize {
         let own = self.lags + usize::from(self.target.is_change());

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Training, Windows};
 
 /// How each column is brought to a network's working range.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Scale {
     /// To mean 0 and standard deviation 1.
     Zscore,
@@ -51,6 +51,11 @@ impl Scaler {
             *centre -= *spread * (high + low) / 2.0;
         }
         scaler
+    }
+
+    /// How many values a row has.
+    pub fn columns(&self) -> usize {
+        self.centres.len()
     }
 
     /// Whether it is a usable scaler of `columns` columns, as one read from a file may not be.

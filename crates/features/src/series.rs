@@ -5,9 +5,11 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
+use serde::{Deserialize, Serialize};
 
 /// When an observation was made. All dates of one series are of the same variant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub enum Date {
     /// The row's number, from 1, in a series without dates.
     Row(u32),
@@ -88,6 +90,20 @@ impl fmt::Display for Date {
     }
 }
 
+impl TryFrom<String> for Date {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Date> for String {
+    fn from(date: Date) -> Self {
+        date.to_string()
+    }
+}
+
 /// A further column, or another series, with one value for each row of the [`Series`] that holds it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Column {
@@ -111,6 +127,12 @@ pub struct Series {
 }
 
 impl Series {
+    /// A series without dates, whose rows are numbered from 1.
+    pub fn numbered(symbol: &str, values: Vec<f64>) -> Self {
+        let dates = (1..).map(Date::Row).take(values.len()).collect();
+        Self { symbol: symbol.to_owned(), dates, values, columns: Vec::new() }
+    }
+
     /// The index of the first row on or after `bound`, or the number of rows if all are earlier.
     /// On a dated series an integer is a year. The error says why the two cannot be compared.
     pub fn first_row_from(&self, bound: Date) -> Result<usize, String> {

@@ -2,14 +2,18 @@
 
 use crate::block::Caption;
 use crate::raster::Rasteriser;
-use crate::{Error, Study, Table, page};
+use crate::{Error, Table};
 
 pub(crate) struct Files {
-    written: Vec<(String, Vec<u8>)>,
+    pub(crate) written: Vec<(String, Vec<u8>)>,
     rasteriser: Option<Rasteriser>,
 }
 
 impl Files {
+    pub(crate) fn new(png: bool) -> Self {
+        Self { written: Vec::new(), rasteriser: png.then(Rasteriser::with_system_fonts) }
+    }
+
     pub(crate) fn add_figure(&mut self, Caption { name, .. }: &Caption, svg: &str) -> Result<(), Error> {
         self.written.push((format!("figures/{name}.svg"), svg.into()));
         if let Some(rasteriser) = &self.rasteriser {
@@ -30,15 +34,4 @@ impl Files {
         ]);
         Ok(())
     }
-}
-
-/// `report.html`, `figures/*` and `tables/*`: each file's path, with `/` between folders, and its bytes.
-///
-/// # Panics
-/// If a [`Detail`](crate::Detail) contradicts itself, as with a fold or forecast beyond the end of its series.
-pub fn render(study: &Study) -> Result<Vec<(String, Vec<u8>)>, Error> {
-    let mut files = Files { written: Vec::new(), rasteriser: study.png.then(Rasteriser::with_system_fonts) };
-    let page = page::write(study, &mut files)?;
-    files.written.insert(0, ("report.html".to_owned(), page.into()));
-    Ok(files.written)
 }

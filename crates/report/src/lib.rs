@@ -15,6 +15,7 @@
 //! `page` puts the pieces in order.
 
 mod block;
+mod error;
 mod files;
 mod names;
 mod number;
@@ -27,32 +28,11 @@ mod table;
 mod text;
 mod verdict;
 
-pub use files::render;
+pub use error::Error;
+pub use page::render;
 pub use plot::{Scale, line_figure};
-pub use study::{
-    Choice, ConfigRow, Curve, DETAILED_SYMBOLS, Detail, FoldRows, Method, NextRow, Study, SymbolRow, Timeline,
-};
+pub use study::{DETAILED_SYMBOLS, Study};
 pub use table::{Cell, Table};
 pub use text::{markdown_text, printable, spreadsheet_text};
 pub use verdict::{overall_verdict, verdict};
 pub use words::Language;
-
-/// Why a report could not be made.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// A PNG needs a character that no installed font has.
-    #[error(
-        "cannot draw the PNG figures: no installed font has {0:?}; install one that does (on Debian or Ubuntu, \
-         fonts-liberation, and fonts-noto-cjk for Chinese), or set report.png = false"
-    )]
-    NoFont(char),
-    /// plotters or the PNG encoder failed.
-    #[error("cannot draw a figure: {0}")]
-    Drawing(String),
-    /// The CSV writer failed.
-    #[error("cannot write a table: {0}")]
-    Table(#[from] csv::Error),
-    /// The page's template failed.
-    #[error("cannot write the page: {0}")]
-    Page(#[from] askama::Error),
-}

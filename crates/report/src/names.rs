@@ -1,92 +1,104 @@
 //! What the report calls settings, their values and the baselines.
 
+use forecast::{Activation, Algorithm, Batch, Init, Key, Mode, Parameter, Scale, Setting, Target};
 use skill::Baseline;
 use words::say;
 
 use crate::Language;
 
-/// Each entry is the word in the experiment file, then its English and its Chinese.
-type Glossary = [(&'static str, &'static str, &'static str)];
-
-const KEYS: &Glossary = &[
-    ("target", "Target", "预测目标"),
-    ("lags", "Lags", "滞后阶数"),
-    ("extra", "Extra inputs", "附加输入"),
-    ("scale", "Scaling", "归一化方法"),
-    ("mode", "Forecast mode", "预测方式"),
-    ("hidden", "Hidden units", "隐含层节点数"),
-    ("activation", "Hidden activation", "隐含层激活函数"),
-    ("output", "Output activation", "输出层激活函数"),
-    ("init", "Starting weights", "权值初始化"),
-    ("hybrid", "Linear fit first", "先做线性拟合"),
-    ("algorithm", "Algorithm", "训练算法"),
-    ("learning_rate", "Learning rate", "学习率"),
-    ("momentum", "Momentum", "动量因子"),
-    ("weight_decay", "Weight decay", "权值衰减"),
-    ("batch", "Batch size", "批量大小"),
-    ("epochs", "Epoch limit", "最大训练轮数"),
-    ("goal", "Error goal", "目标误差"),
-    ("patience", "Patience", "早停容忍轮数"),
-    ("precision", "Precision", "浮点精度"),
-];
-
-const VALUES: &Glossary = &[
-    ("level", "level", "原始数值"),
-    ("log", "logarithm", "对数值"),
-    ("difference", "first difference", "一阶差分"),
-    ("log-return", "log return", "对数收益率"),
-    ("zscore", "z-score", "Z-score 标准化"),
-    ("minmax", "min-max", "最小-最大归一化"),
-    ("single-step", "single-step", "单步预测"),
-    ("multi-step", "multi-step (an output for each step)", "多步预测（每步对应一个输出）"),
-    ("rolling", "rolling (each forecast fed back as an input)", "滚动预测（预测值回代为输入）"),
-    ("sigmoid", "sigmoid", "Sigmoid"),
-    ("relu", "ReLU", "ReLU"),
-    ("linear", "linear", "线性"),
-    ("nguyen-widrow", "Nguyen-Widrow", "Nguyen-Widrow"),
-    ("xavier", "Xavier", "Xavier"),
-    ("full", "full", "全部样本"),
-    ("none", "none", "无"),
-    ("uniform", "uniform", "均匀分布"),
-    ("bp", "back-propagation (bp)", "BP 算法（bp）"),
-    (
-        "bp-adaptive",
-        "back-propagation with an adaptive rate (bp-adaptive)",
-        "自适应学习率 BP 算法（bp-adaptive）",
-    ),
-    ("adam", "Adam", "Adam 算法"),
-    ("traingd", "gradient descent (traingd)", "梯度下降法（traingd）"),
-    ("traingdm", "gradient descent with momentum (traingdm)", "动量梯度下降法（traingdm）"),
-    ("traingda", "gradient descent with an adaptive rate (traingda)", "自适应学习率梯度下降法（traingda）"),
-    (
-        "traingdx",
-        "gradient descent with momentum and an adaptive rate (traingdx)",
-        "自适应学习率动量法（traingdx）",
-    ),
-    ("trainrp", "resilient back-propagation (trainrp)", "弹性 BP 算法（trainrp）"),
-    ("trainscg", "scaled conjugate gradient (trainscg)", "量化共轭梯度法（trainscg）"),
-    ("trainlm", "Levenberg-Marquardt (trainlm)", "Levenberg-Marquardt 算法（trainlm）"),
-    ("trainbr", "Bayesian regularisation (trainbr)", "贝叶斯正则化算法（trainbr）"),
-];
-
-fn look_up(glossary: &Glossary, word: &str, language: Language) -> String {
-    let entry = glossary.iter().find(|(known, ..)| *known == word);
-    entry.map_or(word, |&(_, english, chinese)| language.pick(english, chinese)).to_owned()
+/// A setting as a heading. A trainer's rarer parameters have none.
+pub(crate) fn heading(key: Key, language: Language) -> Option<&'static str> {
+    Some(match key {
+        Key::Target => language.pick("Target", "预测目标"),
+        Key::Lags => language.pick("Lags", "滞后阶数"),
+        Key::Extra => language.pick("Extra inputs", "附加输入"),
+        Key::Scale => language.pick("Scaling", "归一化方法"),
+        Key::Mode => language.pick("Forecast mode", "预测方式"),
+        Key::Hidden => language.pick("Hidden units", "隐含层节点数"),
+        Key::Activation => language.pick("Hidden activation", "隐含层激活函数"),
+        Key::Output => language.pick("Output activation", "输出层激活函数"),
+        Key::Init => language.pick("Starting weights", "权值初始化"),
+        Key::Hybrid => language.pick("Linear fit first", "先做线性拟合"),
+        Key::Algorithm => language.pick("Algorithm", "训练算法"),
+        Key::Parameter(Parameter::LearningRate) => language.pick("Learning rate", "学习率"),
+        Key::Parameter(Parameter::Momentum) => language.pick("Momentum", "动量因子"),
+        Key::Parameter(Parameter::WeightDecay) => language.pick("Weight decay", "权值衰减"),
+        Key::Batch => language.pick("Batch size", "批量大小"),
+        Key::Epochs => language.pick("Epoch limit", "最大训练轮数"),
+        Key::Goal => language.pick("Error goal", "目标误差"),
+        Key::Patience => language.pick("Patience", "早停容忍轮数"),
+        Key::Precision => language.pick("Precision", "浮点精度"),
+        Key::Parameter(_) => return None,
+    })
 }
 
-/// A setting as a heading. One that the glossary lacks keeps its name.
-pub(crate) fn key(key: &str, language: Language) -> String {
-    look_up(KEYS, key, language)
+/// The same, or else its name.
+pub(crate) fn key(key: Key, language: Language) -> String {
+    heading(key, language).unwrap_or(key.name()).to_owned()
 }
 
 /// A setting's value within a sentence.
-pub(crate) fn value(value: &str, language: Language) -> String {
-    look_up(VALUES, value, language)
+pub(crate) fn value(setting: &Setting, language: Language) -> String {
+    match setting {
+        Setting::Target(Target::Level) => say!(language, "level", "原始数值"),
+        Setting::Target(Target::Log) => say!(language, "logarithm", "对数值"),
+        Setting::Target(Target::Difference) => say!(language, "first difference", "一阶差分"),
+        Setting::Target(Target::LogReturn) => say!(language, "log return", "对数收益率"),
+        Setting::Scale(Scale::Zscore) => say!(language, "z-score", "Z-score 标准化"),
+        Setting::Scale(Scale::Minmax) => say!(language, "min-max", "最小-最大归一化"),
+        Setting::Mode(Mode::SingleStep) => say!(language, "single-step", "单步预测"),
+        Setting::Mode(Mode::MultiStep) => {
+            say!(language, "multi-step (an output for each step)", "多步预测（每步对应一个输出）")
+        }
+        Setting::Mode(Mode::Rolling) => {
+            say!(language, "rolling (each forecast fed back as an input)", "滚动预测（预测值回代为输入）")
+        }
+        Setting::Init(Init::NguyenWidrow) => say!(language, "Nguyen-Widrow", "Nguyen-Widrow"),
+        Setting::Init(Init::Xavier) => say!(language, "Xavier", "Xavier"),
+        Setting::Init(Init::Uniform) => say!(language, "uniform", "均匀分布"),
+        Setting::Activation(Activation::Sigmoid) | Setting::Output(Activation::Sigmoid) => {
+            say!(language, "sigmoid", "Sigmoid")
+        }
+        Setting::Activation(Activation::Relu) | Setting::Output(Activation::Relu) => {
+            say!(language, "ReLU", "ReLU")
+        }
+        Setting::Activation(Activation::Linear) | Setting::Output(Activation::Linear) => {
+            say!(language, "linear", "线性")
+        }
+        Setting::Batch(Batch::Full) => say!(language, "full", "全部样本"),
+        Setting::Extra(extra) if extra.is_empty() => say!(language, "none", "无"),
+        Setting::Algorithm(algorithm) => trainer(*algorithm, language),
+        _ => setting.to_string(),
+    }
+}
+
+fn trainer(algorithm: Algorithm, language: Language) -> String {
+    let name = algorithm.name();
+    let description = match algorithm {
+        Algorithm::Bp => language.pick("back-propagation", "BP 算法"),
+        Algorithm::BpAdaptive => {
+            language.pick("back-propagation with an adaptive rate", "自适应学习率 BP 算法")
+        }
+        Algorithm::Adam => return say!(language, "Adam", "Adam 算法"),
+        Algorithm::Traingd => language.pick("gradient descent", "梯度下降法"),
+        Algorithm::Traingdm => language.pick("gradient descent with momentum", "动量梯度下降法"),
+        Algorithm::Traingda => {
+            language.pick("gradient descent with an adaptive rate", "自适应学习率梯度下降法")
+        }
+        Algorithm::Traingdx => {
+            language.pick("gradient descent with momentum and an adaptive rate", "自适应学习率动量法")
+        }
+        Algorithm::Trainrp => language.pick("resilient back-propagation", "弹性 BP 算法"),
+        Algorithm::Trainscg => language.pick("scaled conjugate gradient", "量化共轭梯度法"),
+        Algorithm::Trainlm => language.pick("Levenberg-Marquardt", "Levenberg-Marquardt 算法"),
+        Algorithm::Trainbr => language.pick("Bayesian regularisation", "贝叶斯正则化算法"),
+    };
+    say!(language, "{description} ({name})", "{description}（{name}）")
 }
 
 /// The same without its explanation, for a legend.
-pub(crate) fn short_value(word: &str, language: Language) -> String {
-    value(word, language).split(['(', '（']).take(1).map(str::trim_end).collect()
+pub(crate) fn short_value(setting: &Setting, language: Language) -> String {
+    value(setting, language).split(['(', '（']).take(1).map(str::trim_end).collect()
 }
 
 pub(crate) fn baseline(baseline: Baseline, language: Language) -> String {

@@ -1,5 +1,7 @@
 //! Numbers as a reader wants them.
 
+use forecast::Date;
+
 /// Stands for a number that does not exist or is not finite.
 pub(crate) const MISSING: &str = "–";
 
@@ -89,10 +91,11 @@ pub(crate) fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     values.get(values.len() / 2).map(|upper| upper.midpoint(values[(values.len() - 1) / 2]))
 }
 
-/// The least and greatest of the finite values.
-pub(crate) fn extent(values: impl IntoIterator<Item = f64>) -> Option<(f64, f64)> {
-    let finite = values.into_iter().filter(|&value| is_known(value));
-    finite.map(|value| (value, value)).reduce(|(low, high), (value, _)| (low.min(value), high.max(value)))
+/// A row's number or ISO date.
+pub(crate) fn date(date: Date) -> String {
+    let Date::Time(time) = date else { return date.to_string() };
+    let time = time.to_string();
+    time.strip_suffix(":00").unwrap_or(&time).to_owned()
 }
 
 #[cfg(test)]

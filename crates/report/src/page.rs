@@ -13,7 +13,7 @@ use crate::sections::{self, methods, symbols};
 use crate::table::Column;
 use crate::text::printable;
 use crate::verdict::median_ratio;
-use crate::{DETAILED_SYMBOLS, Error, Study, names, overall_verdict, verdict};
+use crate::{Error, Study, names, overall_verdict, verdict};
 
 #[derive(Template)]
 #[template(path = "report.html", whitespace = "minimize")]
@@ -42,13 +42,23 @@ enum Part {
     Table(Caption, Vec<Column>, Range<usize>),
 }
 
+/// `report.html`, `figures/*` and `tables/*`: each file's path, with `/` between folders, and its bytes.
+///
+/// # Panics
+/// If a [`Detail`](forecast::Detail) contradicts itself, as with a forecast beyond the end of its series.
+pub fn render(study: &Study) -> Result<Vec<(String, Vec<u8>)>, Error> {
+    let mut files = Files::new(study.png);
+    let page = write(study, &mut files)?;
+    files.written.insert(0, ("report.html".to_owned(), page.into()));
+    Ok(files.written)
+}
+
 /// The page. The figures and tables on it are added to `files`.
-pub(crate) fn write(study: &Study, files: &mut Files) -> Result<String, Error> {
+fn write(study: &Study, files: &mut Files) -> Result<String, Error> {
     let language = study.language;
     let mut chapters = vec![chapter(symbols::section(study), files)?];
-    let detailed = study.details.iter().zip(&study.symbols).take(DETAILED_SYMBOLS);
-    for (at, (detail, row)) in detailed.enumerate() {
-        let sections = sections::of_symbol(study, detail, row);
+    for (at, row) in study.symbols.iter().enumerate().take(study.details.len()) {
+        let sections = sections::of_symbol(study, at);
         if study.symbols.len() == 1 {
             for section in sections {
                 chapters.push(chapter(section, files)?);
@@ -112,7 +122,7 @@ fn part(block: Block, files: &mut Files) -> Result<Part, Error> {
 }
 
 fn wins(study: &Study) -> usize {
-    study.symbols.iter().filter(|row| Verdict::of(row.p_value) == Verdict::BeatsRandomWalk).count()
+    study.symbols.iter().filter(|row| row.verdict() == Verdict::BeatsRandomWalk).count()
 }
 
 fn headlines(study: &Study) -> Vec<(String, String)> {
@@ -122,10 +132,10 @@ fn headlines(study: &Study) -> Vec<(String, String)> {
         [row] => vec![
             (shown(row.assessment.rmse_ratio, number::ratio), names::ratio_axis(language)),
             (
-                shown(row.p_value, number::p_value),
+                shown(row.corrected.p_value, number::p_value),
                 say!(language, "p-value against naive baselines", "相对朴素基准的 p 值"),
             ),
-            (shown(row.coverage, number::percent), names::coverage(language)),
+            (shown(row.coverage[0], number::percent), names::coverage(language)),
         ],
         rows => vec![
             (count(rows.len()), say!(language, "Symbols forecast", "预测的标的数")),

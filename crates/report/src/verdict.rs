@@ -1,17 +1,18 @@
 //! The answer, in one sentence.
 
+use forecast::Summary;
 use skill::{Baseline, Verdict, minimum_origins};
 use words::{count, say};
 
 use crate::number;
-use crate::{Language, SymbolRow, names};
+use crate::{Language, names};
 
 /// Whether one symbol's forecast beats the random walk, and by how much.
-pub fn verdict(row: &SymbolRow, language: Language) -> String {
+pub fn verdict(row: &Summary, language: Language) -> String {
     let assessment = &row.assessment;
     let Some(ratio) = assessment.rmse_ratio else { return without_a_ratio(row, language) };
     let times = number::ratio(ratio);
-    let Some(p) = row.p_value.map(number::p_equals) else {
+    let Some(p) = row.corrected.p_value.map(number::p_equals) else {
         let (made, needed) = (assessment.origins, minimum_origins(1));
         return say!(
             language,
@@ -33,7 +34,7 @@ pub fn verdict(row: &SymbolRow, language: Language) -> String {
     // Another baseline is worth naming if it makes up most of a visible gap to the walk.
     let explains_gap = |(_, to_rival): &(String, f64)| ratio < 0.98 && *to_rival > ratio.midpoint(1.0);
     let rival = rival.zip(assessment.hardest_ratio).filter(explains_gap);
-    match (Verdict::of(row.p_value), ratio < 1.0, rival.map(|(name, ratio)| (name, number::ratio(ratio)))) {
+    match (row.verdict(), ratio < 1.0, rival.map(|(name, ratio)| (name, number::ratio(ratio)))) {
         (Verdict::BeatsRandomWalk, true, Some((name, to_rival))) => say!(
             language,
             "The forecast beats the random walk: its test error is {times} times the walk's, and {to_rival} \
@@ -78,7 +79,7 @@ pub fn verdict(row: &SymbolRow, language: Language) -> String {
     }
 }
 
-fn without_a_ratio(row: &SymbolRow, language: Language) -> String {
+fn without_a_ratio(row: &Summary, language: Language) -> String {
     if number::is_known(row.assessment.rmse) {
         say!(
             language,
@@ -96,13 +97,13 @@ fn without_a_ratio(row: &SymbolRow, language: Language) -> String {
 }
 
 /// The same over all symbols. With one symbol it is that symbol's [`verdict`].
-pub fn overall_verdict(rows: &[SymbolRow], language: Language) -> String {
+pub fn overall_verdict(rows: &[Summary], language: Language) -> String {
     match rows {
         [] => return say!(language, "No series could be forecast.", "没有可以预测的序列。"),
         [only] => return verdict(only, language),
         _ => {}
     }
-    let with = |verdict| rows.iter().filter(|row| Verdict::of(row.p_value) == verdict).count();
+    let with = |verdict| rows.iter().filter(|row| row.verdict() == verdict).count();
     let (wins, untested) = (with(Verdict::BeatsRandomWalk), with(Verdict::CannotTell));
     let (total, winners, short) = (count(rows.len()), count(wins), count(untested));
     let mut clauses = vec![match wins {
@@ -141,7 +142,7 @@ pub fn overall_verdict(rows: &[SymbolRow], language: Language) -> String {
     clauses.join(language.pick("; ", "；")) + language.pick(".", "。")
 }
 
-pub(crate) fn median_ratio(rows: &[SymbolRow]) -> Option<f64> {
+pub(crate) fn median_ratio(rows: &[Summary]) -> Option<f64> {
     number::median(rows.iter().filter_map(|row| row.assessment.rmse_ratio))
 }
 

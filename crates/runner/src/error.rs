@@ -52,6 +52,12 @@ impl Error {
         Self { fault: Fault::Check, ..Self::input(place, cause, help) }
     }
 
+    pub(crate) fn unwritable(path: &Path, error: impl fmt::Display) -> Self {
+        let help =
+            "check the folder's permissions and free space, then run the same command: finished work is kept";
+        Self::input(path.display(), format!("cannot be written: {error}"), help)
+    }
+
     /// Also shows the setting that the cause conflicts with.
     pub(crate) fn because_of(mut self, Place { name, quote }: &Place) -> Self {
         self.place.quote =
@@ -102,8 +108,6 @@ impl<T> AtPath<T> for io::Result<T> {
     }
 
     fn writing(self, path: &Path) -> Result<T> {
-        let help =
-            "check the folder's permissions and free space, then run the same command: finished work is kept";
-        self.map_err(|error| Error::input(path.display(), format!("cannot be written: {error}"), help))
+        self.map_err(|error| Error::unwritable(path, error))
     }
 }

@@ -1,30 +1,26 @@
-//! The `bpcast` program. Data moves one way:
+//! The `bpcast` program: files and a terminal around the engine. Each module imports only those above it:
 //!
-//! | Module | From | To |
-//! |---|---|---|
-//! | `experiment` | a TOML file | a checked grid and split |
-//! | `survey`, `plan` | each series | folds, and units of work |
-//! | `sweep` | units | trials, in the journal |
-//! | `select` | validation errors | a choice |
-//! | `conclude` | the choice | test forecasts, tests and a `model` |
-//! | `results` | the journal | tables, a summary and a report |
-//! | `store` | staged files | the results folder |
+//! | Module | Holds |
+//! |---|---|
+//! | `error`, `terminal` | Faults with their place and fix; printing |
+//! | `experiment`, `options` | A TOML file and the flags, as a checked design |
+//! | `progress`, `survey`, `estimate` | What is said before and during a run |
+//! | `store` | The results folder, and the journal that is the engine's cache |
+//! | `results` | Findings as tables, a summary and a report |
+//! | `commands`, `cli` | Each command, and the command line |
 //!
-//! To train networks from your own code, use the `bp` crate (`bpcast-bp`).
+//! To forecast from your own code, use the `forecast` crate (`bpcast-forecast`), and for networks alone `bp`.
 
 mod cli;
 mod commands;
-mod conclude;
 mod error;
+mod estimate;
 mod experiment;
-mod model;
-mod note;
-mod plan;
+mod options;
+mod progress;
 mod results;
-mod select;
 mod store;
 mod survey;
-mod sweep;
 mod terminal;
 
 pub use cli::main;

@@ -33,8 +33,3 @@ fn harmless(text: impl Display) -> String {
         .trim_end()
         .replace(|letter: char| letter.is_control() && !"\n\t".contains(letter), "\u{fffd}")
 }
-
-/// `12,345 networks`, `1 network`.
-pub(crate) fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
-}

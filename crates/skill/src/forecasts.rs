@@ -38,21 +38,6 @@ impl Forecasts {
         Self::from_fn(origins, steps, |origin, _| series[origin])
     }
 
-    /// The average of `members`, summed in the order given.
-    ///
-    /// # Panics
-    /// If there are no members, or they differ in origins or steps.
-    pub fn mean(members: &[&Self]) -> Self {
-        let (&first, others) = members.split_first().expect("a mean needs at least one member");
-        let mut total = first.clone();
-        for member in others {
-            assert_eq!((member.origins(), member.steps), (first.origins(), first.steps), "members differ");
-            total.values.iter_mut().zip(&member.values).for_each(|(sum, value)| *sum += value);
-        }
-        total.values.iter_mut().for_each(|sum| *sum /= members.len() as f64);
-        total
-    }
-
     /// Adds the next block of a walk-forward test.
     ///
     /// # Panics

@@ -35,7 +35,7 @@ mod forecasts;
 mod intervals;
 mod loss;
 mod measures;
-mod moments;
+pub mod moments;
 mod scale;
 mod spa;
 mod verdict;

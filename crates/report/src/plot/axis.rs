@@ -2,8 +2,8 @@
 
 use super::ticks::{self, Tick};
 use super::type_size::shortened;
-use crate::Timeline;
-use crate::number::extent;
+use forecast::Date;
+use skill::moments::extent;
 
 /// How values are spaced along an axis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +31,7 @@ pub(crate) enum Units<'a> {
     /// Whole numbers, such as epochs.
     Counts,
     /// Rows of a series.
-    Rows(&'a Timeline),
+    Rows(&'a [Date]),
     /// Positions in this list, from the left or from the top.
     Categories(Vec<String>),
 }
@@ -90,8 +90,8 @@ impl<'a> Axis<'a> {
                 let (low, high) = if low < high { padded(low, high) } else { (low - 1.0, high + 1.0) };
                 even(low, high, ticks::linear(low, high, most, 1.0))
             }
-            Units::Rows(timeline) => {
-                even(low - 0.5, high + 0.5, ticks::dates(timeline, low as usize, high as usize))
+            Units::Rows(dates) => {
+                even(low - 0.5, high + 0.5, ticks::dates(dates, low as usize, high as usize))
             }
             Units::Categories(names) => {
                 let tick = |(at, name): (usize, &String)| (at as f64, shortened(name, CATEGORY_WIDTH).into());

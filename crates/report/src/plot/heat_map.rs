@@ -10,6 +10,7 @@ use super::palette::{FAINT, INK, VERMILION, ramp};
 use super::type_size::{FONT, LINE, Label, width};
 use crate::Error;
 use crate::number::{self, DIGITS};
+use skill::moments::extent;
 
 /// The height of the grid, unless its rows would be too thin or too tall.
 const HEIGHT: f64 = 640.0;
@@ -55,7 +56,7 @@ struct Colours {
 impl Colours {
     /// The scale ends soon after the median, or one bad cell would leave all others one colour.
     fn of(errors: &[f64]) -> Self {
-        let (best, worst) = number::extent(errors.iter().copied()).unwrap_or_default();
+        let (best, worst) = extent(errors.iter().copied()).unwrap_or_default();
         let median = number::median(errors.iter().copied()).unwrap_or_default();
         let palest = if median > best { worst.min(best + 4.0 * (median - best)) } else { worst };
         Self { best, palest, worst }

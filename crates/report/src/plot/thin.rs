@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::canvas::Point;
-use crate::number::extent;
+use skill::moments::extent;
 
 /// Half a millimetre: within it, only the highest and lowest point of a line can be seen.
 const COLUMN: f64 = 6.0;

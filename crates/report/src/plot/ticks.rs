@@ -1,12 +1,12 @@
 //! Where an axis is marked. plotters' own key points use the platform's `pow` and `log`, whose last
 //! bits vary, so they are found here.
 
-use chrono::{Datelike, NaiveDate};
+use chrono::Datelike;
+use forecast::Date;
 
 use super::axis::drawable;
 use super::type_size::Label;
-use crate::Timeline;
-use crate::number::{fixed, magnitude, scientific};
+use crate::number::{self, fixed, magnitude, scientific};
 
 /// A value on an axis and what is written there.
 pub(crate) type Tick = (f64, Label);
@@ -68,31 +68,24 @@ pub(crate) fn logarithmic(low: f64, high: f64, most: usize) -> Vec<Tick> {
 }
 
 /// Ticks on the rows `first..=last`. Rows are evenly spaced, so weekends and nights leave no gaps.
-pub(crate) fn dates(timeline: &Timeline, first: usize, last: usize) -> Vec<Tick> {
-    let month = |date: NaiveDate| i64::from(date.year()) * 12 + i64::from(date.month0());
-    let on_the_calendar = match timeline {
-        Timeline::Rows(numbers) => return row_numbers(&numbers[first..=last], first),
-        Timeline::Days(days) => month_starts(&days[first..=last], first, |day| month(*day)),
-        Timeline::Times(times) => month_starts(&times[first..=last], first, |time| month(time.date())),
-    };
-    on_the_calendar.unwrap_or_else(|| {
-        let count = if matches!(timeline, Timeline::Times(_)) { 4 } else { 5 };
-        let stride = (last - first + 1).div_ceil(count);
-        (first + stride / 2..=last)
-            .step_by(stride)
-            .map(|row| (row as f64, timeline.label(row).into()))
-            .collect()
+pub(crate) fn dates(dates: &[Date], first: usize, last: usize) -> Vec<Tick> {
+    let shown = &dates[first..=last];
+    if let (Date::Row(low), Date::Row(high)) = (dates[first], dates[last]) {
+        let row = |number: f64| first + shown.partition_point(|&earlier| earlier < Date::Row(number as u32));
+        let ticks = linear(low.into(), high.into(), 8, 1.0);
+        return ticks.into_iter().map(|(number, label)| (row(number) as f64, label)).collect();
+    }
+    month_starts(shown, first).unwrap_or_else(|| {
+        let stride = shown.len().div_ceil(if matches!(dates[first], Date::Time(_)) { 4 } else { 5 });
+        let rows = (first + stride / 2..=last).step_by(stride);
+        rows.map(|row| (row as f64, number::date(dates[row]).into())).collect()
     })
 }
 
-fn row_numbers(numbers: &[u32], first: usize) -> Vec<Tick> {
-    let row = |number: f64| first + numbers.partition_point(|&earlier| f64::from(earlier) < number);
-    let ticks = linear(numbers[0].into(), numbers[numbers.len() - 1].into(), 8, 1.0);
-    ticks.into_iter().map(|(number, label)| (row(number) as f64, label)).collect()
-}
-
 /// The first row of every so many months or years; `None` if there are too few to mark an axis.
-fn month_starts<T>(dates: &[T], first: usize, month: impl Fn(&T) -> i64) -> Option<Vec<Tick>> {
+fn month_starts(dates: &[Date], first: usize) -> Option<Vec<Tick>> {
+    let month =
+        |date: &Date| date.day().map_or(0, |day| i64::from(day.year()) * 12 + i64::from(day.month0()));
     let (start, end) = (month(dates.first()?), month(dates.last()?));
     let years = round_step(((end - start) as f64 / 12.0 / 10.0).max(1.0)) as i64;
     let stride = [1, 2, 3, 6].into_iter().find(|stride| (end - start) / stride < 8).unwrap_or(12 * years);
@@ -132,8 +125,8 @@ mod tests {
 
     #[test]
     fn a_year_is_marked_at_its_first_row() {
-        let days: Vec<_> = NaiveDate::from_ymd_opt(2019, 12, 30).unwrap().iter_days().take(1500).collect();
-        let ticks = dates(&Timeline::Days(days), 0, 1499);
+        let days = chrono::NaiveDate::from_ymd_opt(2019, 12, 30).unwrap().iter_days();
+        let ticks = dates(&Vec::from_iter(days.map(Date::Day).take(1500)), 0, 1499);
         assert_eq!(texts(&ticks), ["2020", "2021", "2022", "2023", "2024"]);
         assert_eq!((ticks[0].0, ticks[1].0), (2.0, 368.0));
     }

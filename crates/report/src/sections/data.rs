@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
+use features::Fold;
 use plotters::style::RGBColor;
 use words::{count, say};
 
-use super::Subject;
+use super::subject::Subject;
 use crate::block::{Block, Caption, Section};
 use crate::plot::palette::{BLUE, GREY, INK, ORANGE, tint};
 use crate::plot::{Layer, Shape, Stroke, Units};
-use crate::{Cell, FoldRows, Language, Table};
+use crate::{Cell, Language, Table, number};
 
 pub(super) fn section(subject: Subject<'_>) -> Section<'_> {
     let blocks =
@@ -17,25 +18,27 @@ pub(super) fn section(subject: Subject<'_>) -> Section<'_> {
     Section::new(say!(subject.language, "Data", "数据"), blocks)
 }
 
-/// The name, colour and rows of each part of a fold that has any.
-fn parts(fold: &FoldRows, language: Language) -> Vec<(&'static str, RGBColor, Range<usize>)> {
+type Part = (&'static str, RGBColor, Range<usize>);
+
+/// The name, colour and rows of each part of a fold that has any. Its test runs to the end of `last`'s.
+fn parts(fold: &Fold, last: &Fold, language: Language) -> Vec<Part> {
     let parts = [
-        (language.pick("Training", "训练集"), GREY, fold.training.clone()),
-        (language.pick("Validation", "验证集"), ORANGE, fold.validation.clone()),
-        (language.pick("Test", "测试集"), BLUE, fold.test.clone()),
+        (language.pick("Training", "训练集"), GREY, fold.training.range()),
+        (language.pick("Validation", "验证集"), ORANGE, fold.validation.range()),
+        (language.pick("Test", "测试集"), BLUE, fold.test.range().start..last.test.range().end),
     ];
     parts.into_iter().filter(|(.., rows)| !rows.is_empty()).collect()
 }
 
 /// The first fold, with the test rows of all folds.
-fn whole_split(Subject { detail, .. }: Subject<'_>) -> Option<FoldRows> {
-    let (first, last) = (detail.folds.first()?, detail.folds.last()?);
-    Some(FoldRows { test: first.test.start..last.test.end, ..first.clone() })
+fn whole_split(Subject { detail, language, .. }: Subject<'_>) -> Option<Vec<Part>> {
+    Some(parts(detail.folds.first()?, detail.folds.last()?, language))
 }
 
 fn overview(Subject { study, detail, language, .. }: Subject<'_>) -> Option<Block<'_>> {
-    let last = detail.timeline.label(detail.values.len().checked_sub(1)?);
-    let (first, rows, column) = (detail.timeline.label(0), count(detail.values.len()), &study.column);
+    let last = number::date(detail.series.dates[detail.series.values.len().checked_sub(1)?]);
+    let (first, rows, column) =
+        (number::date(detail.series.dates[0]), count(detail.series.values.len()), &study.column);
     Some(Block::Paragraph(say!(
         language,
         "The series is “{column}”: {rows} observations, from {first} to {last}. It is split in time order, so \
@@ -47,28 +50,29 @@ fn overview(Subject { study, detail, language, .. }: Subject<'_>) -> Option<Bloc
 
 fn series(subject: Subject<'_>) -> Option<Block<'_>> {
     let Subject { study, detail, language, .. } = subject;
-    let periods = parts(&whole_split(subject)?, language).into_iter().map(|(name, colour, rows)| {
+    let periods = whole_split(subject)?.into_iter().map(|(name, colour, rows)| {
         Layer::new(
             name,
             tint(colour, 0.18),
             Shape::Period(rows.start as f64, (rows.end as f64).min(last(subject))),
         )
     });
-    let line = Layer::new("", INK, Shape::Line(subject.series(0..detail.values.len()), Stroke::Thin));
+    let line = Layer::new("", INK, Shape::Line(subject.series(0..detail.series.values.len()), Stroke::Thin));
     Caption::new("data", say!(language, "The series and its split", "序列及样本划分"))
         .chart(subject.over_time(&study.column).with(periods).with([line]))
 }
 
 /// The last row, beyond which the time axis has no date.
 fn last(subject: Subject<'_>) -> f64 {
-    subject.detail.values.len() as f64 - 1.0
+    subject.detail.series.values.len() as f64 - 1.0
 }
 
 fn split(subject: Subject<'_>) -> Option<Block<'_>> {
     let Subject { detail, language, .. } = subject;
     let mut table = Table::new(language.pick(["Part", "From", "To", "Rows"], ["样本", "起", "止", "观测数"]));
-    for (name, _, rows) in parts(&whole_split(subject)?, language) {
-        let (from, to) = (detail.timeline.label(rows.start), detail.timeline.label(rows.end - 1));
+    for (name, _, rows) in whole_split(subject)? {
+        let (from, to) =
+            (number::date(detail.series.dates[rows.start]), number::date(detail.series.dates[rows.end - 1]));
         table.push([name.into(), from.into(), to.into(), rows.len().into()]);
     }
     let note = match detail.folds.len() {
@@ -91,7 +95,7 @@ fn fold_chart(subject: Subject<'_>) -> Option<Block<'_>> {
     // Of very many folds, an even sample shows the scheme as well.
     let shown: Vec<_> = detail.folds.iter().enumerate().step_by(detail.folds.len().div_ceil(24)).collect();
     for (lane, (_, fold)) in shown.iter().enumerate() {
-        for (name, colour, rows) in parts(fold, language) {
+        for (name, colour, rows) in parts(fold, fold, language) {
             let (lane, end) = (lane as f64, (rows.end as f64).min(last(subject)));
             let corners = [(rows.start as f64, lane - 0.3), (end, lane + 0.3)];
             layers.push(Layer::new(name, tint(colour, 0.75), Shape::Boxes(vec![corners])));
@@ -108,7 +112,7 @@ fn fold_chart(subject: Subject<'_>) -> Option<Block<'_>> {
         .chart(chart.with(layers))
 }
 
-fn fold_table(Subject { detail, language, .. }: Subject<'_>) -> Option<Block<'_>> {
+fn fold_table(Subject { study, detail, row, language }: Subject<'_>) -> Option<Block<'_>> {
     if detail.folds.len() < 2 {
         return None;
     }
@@ -117,14 +121,14 @@ fn fold_table(Subject { detail, language, .. }: Subject<'_>) -> Option<Block<'_>
         ["折", "训练样本数", "验证样本数", "测试起", "测试止", "最优配置"],
     ));
     for (at, fold) in detail.folds.iter().enumerate() {
-        let date = |row: Option<usize>| Cell::from(row.map(|row| detail.timeline.label(row)));
+        let date = |row: Option<usize>| Cell::from(row.map(|row| number::date(detail.series.dates[row])));
         table.push([
             (at + 1).into(),
-            fold.training.len().into(),
-            fold.validation.len().into(),
-            date(fold.test.clone().next()),
-            date(fold.test.clone().next_back()),
-            fold.chosen.first().filter(|label| !label.is_empty()).cloned().into(),
+            fold.training.range().len().into(),
+            fold.validation.range().len().into(),
+            date(fold.test.range().next()),
+            date(fold.test.range().next_back()),
+            study.design.grid().describe(row.chosen[at][0].config).into(),
         ]);
     }
     Caption::new("folds", say!(language, "The rows and choice of each fold", "各折的样本与所选配置"))

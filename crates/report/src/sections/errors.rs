@@ -3,12 +3,13 @@
 use skill::{Measures, StepScores};
 use words::say;
 
-use super::{Subject, one_step, targets};
+use super::subject::{Subject, one_step, targets};
 use crate::block::{Block, Caption, Section};
 use crate::number::{self, typeset};
 use crate::plot::palette::{BLUE, GREEN, GREY, INK, VERMILION, tint};
 use crate::plot::{Axis, Chart, Layer, Marker, Point, Scale, Shape, Stroke, Units, round_step};
 use crate::{Cell, Table, names};
+use skill::moments::extent;
 
 pub(super) fn section(subject: Subject<'_>) -> Section<'_> {
     let blocks = [accuracy, error_by_step, step_table, postreg, residuals, histogram];
@@ -124,9 +125,11 @@ fn postreg(subject: Subject<'_>) -> Option<Block<'_>> {
     let Subject { detail, language, .. } = subject;
     let (forecasts, scores) = (&detail.choice.forecasts, detail.choice.assessment.steps.first()?);
     let fit = scores.forecast.postreg?;
-    let points: Vec<Point> =
-        forecasts.origins().map(|origin| (detail.values[origin + 1], forecasts.get(origin, 1))).collect();
-    let (low, high) = number::extent(points.iter().map(|&(actual, _)| actual))?;
+    let points: Vec<Point> = forecasts
+        .origins()
+        .map(|origin| (detail.series.values[origin + 1], forecasts.get(origin, 1)))
+        .collect();
+    let (low, high) = extent(points.iter().map(|&(actual, _)| actual))?;
     let line =
         |slope: f64, intercept: f64| [low, high].map(|actual| (actual, slope * actual + intercept)).to_vec();
     let with_r = |name: String, r: f64| format!("{name}: R = {}", typeset(&number::fixed(r, 4)));
@@ -161,7 +164,7 @@ fn postreg(subject: Subject<'_>) -> Option<Block<'_>> {
 /// Actual minus forecast at step 1, at the row of each.
 fn one_step_errors(Subject { detail, .. }: Subject<'_>) -> Vec<Point> {
     let (forecasts, origins) = (&detail.choice.forecasts, detail.choice.forecasts.origins());
-    let actual = &detail.values[targets(&origins)];
+    let actual = &detail.series.values[targets(&origins)];
     one_step(forecasts, origins)
         .into_iter()
         .zip(actual)

@@ -5,11 +5,11 @@ use std::ops::Range;
 use skill::{COVERAGE, Forecasts};
 use words::say;
 
-use super::{Subject, ZOOM, latest, one_step, targets};
+use super::subject::{Subject, ZOOM, latest, one_step, targets};
 use crate::block::{Block, Caption, Section};
 use crate::plot::palette::{BLUE, GREEN, VERMILION, tint};
 use crate::plot::{Chart, Layer, Marker, Point, Shape, Stroke};
-use crate::{Table, names};
+use crate::{Table, names, number};
 
 /// Up to this many forecasts, lines can be bold or dashed and still be told apart.
 const FEW: usize = 120;
@@ -35,7 +35,7 @@ fn beside_actual(subject: Subject<'_>, origins: Range<usize>) -> Chart<'_> {
         let (lower, upper) = bounds.unwrap_or((f64::NAN, f64::NAN));
         ((origin + 1) as f64, lower, upper)
     };
-    let walk = origins.clone().map(|origin| ((origin + 1) as f64, detail.values[origin])).collect();
+    let walk = origins.clone().map(|origin| ((origin + 1) as f64, detail.series.values[origin])).collect();
     let [walk_stroke, actual_stroke] = match origins.len() {
         ..=FEW => [Stroke::Dashed, Stroke::Bold],
         _ => [Stroke::Hair, Stroke::Hair],
@@ -94,7 +94,7 @@ fn paths(subject: Subject<'_>) -> Option<Block<'_>> {
         return None;
     }
     let origins: Vec<usize> = forecasts.origins().rev().step_by(steps).take(PATHS).collect();
-    let start = |origin: usize| (origin as f64, detail.values[origin]);
+    let start = |origin: usize| (origin as f64, detail.series.values[origin]);
     let path = |&origin: &usize| {
         let ahead = (1..=steps).map(|step| ((origin + step) as f64, forecasts.get(origin, step)));
         let points = [start(origin)].into_iter().chain(ahead).collect();
@@ -139,7 +139,7 @@ fn gain_over_walk(series: &[f64], forecasts: &Forecasts) -> Vec<Point> {
 fn cumulative_gain(subject: Subject<'_>) -> Option<Block<'_>> {
     let Subject { detail, language, .. } = subject;
     let line = |label, colour, stroke, forecasts| {
-        Layer::new(label, colour, Shape::Line(gain_over_walk(&detail.values, forecasts), stroke))
+        Layer::new(label, colour, Shape::Line(gain_over_walk(&detail.series.values, forecasts), stroke))
     };
     let chart = subject
         .over_time(say!(language, "Squared error saved (%)", "平方误差的累计减少（%）"))
@@ -173,8 +173,10 @@ fn next(subject: Subject<'_>) -> Option<Block<'_>> {
         let (lower, upper) = row.bounds.unzip();
         table.push([row.step.into(), row.forecast.into(), lower.into(), upper.into()]);
     }
-    let (last, interval) =
-        (detail.timeline.label(detail.values.len().checked_sub(1)?), interval_name(subject));
+    let (last, interval) = (
+        number::date(detail.series.dates[detail.series.values.len().checked_sub(1)?]),
+        interval_name(subject),
+    );
     Caption::new(
         "next",
         say!(language, "Forecasts after {last}, with the {interval}", "{last} 之后的预测值及 {interval}"),

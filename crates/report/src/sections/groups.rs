@@ -1,16 +1,17 @@
 //! The choice of each group, such as each algorithm, side by side.
 
+use forecast::{Choice, Curve, GroupSummary, Setting, labelled};
 use skill::Verdict;
 use words::say;
 
 use super::errors::by_step;
 use super::learning::{by_epoch, training_errors};
+use super::subject::{Subject, ZOOM, latest, one_step, targets};
 use super::symbols::ratio_rows;
-use super::{Subject, ZOOM, latest, one_step, targets};
 use crate::block::{Block, Caption, Section};
 use crate::plot::palette::{GREY, SERIES};
 use crate::plot::{Axis, Chart, Layer, Point, Scale, Shape, Stroke, Units};
-use crate::{Cell, Choice, Curve, Language, Table, names};
+use crate::{Cell, Table, names};
 
 pub(super) fn section(subject: Subject<'_>) -> Section<'_> {
     let blocks = [table, errors, curves, forecasts, steps];
@@ -19,19 +20,24 @@ pub(super) fn section(subject: Subject<'_>) -> Section<'_> {
 }
 
 /// "trainlm" for `algorithm=trainlm`. A value that would not say what it is keeps its key.
-fn name(group: &Choice, language: Language) -> String {
-    let plain = |setting: &str| match setting.split_once('=') {
-        Some(("algorithm", algorithm)) => algorithm.to_owned(),
-        Some(("mode" | "target", value)) => names::short_value(value, language),
-        _ => setting.to_owned(),
+fn name(Subject { study, language, .. }: Subject<'_>, group: &GroupSummary) -> String {
+    let plain = |setting: &Setting| match setting {
+        Setting::Algorithm(_) => setting.to_string(),
+        Setting::Mode(_) | Setting::Target(_) => names::short_value(setting, language),
+        _ => labelled([setting]),
     };
-    group.label.split(", ").map(plain).collect::<Vec<_>>().join(", ")
+    match study.design.groups()[group.group].as_slice() {
+        [] => study.design.group_label(group.group),
+        settings => settings.iter().map(plain).collect::<Vec<_>>().join(", "),
+    }
 }
+
+type Group<'a> = (&'a GroupSummary, &'a Choice);
 
 /// As many groups as there are colours, the best on validation, in their own order; and a note if
 /// that is not all.
-fn drawn(Subject { detail, language, .. }: Subject<'_>) -> (Vec<&Choice>, String) {
-    let error = |at: usize| detail.groups[at].validation_rmse.unwrap_or(f64::INFINITY);
+fn drawn(Subject { detail, row, language, .. }: Subject<'_>) -> (Vec<Group<'_>>, String) {
+    let error = |at: usize| detail.groups[at].best.validation_rmse.unwrap_or(f64::INFINITY);
     let mut positions: Vec<usize> = (0..detail.groups.len()).collect();
     positions.sort_by(|&a, &b| error(a).total_cmp(&error(b)));
     positions.truncate(SERIES.len());
@@ -44,18 +50,20 @@ fn drawn(Subject { detail, language, .. }: Subject<'_>) -> (Vec<&Choice>, String
             "图中为 {all} 组中验证误差最小的 {shown} 组。"
         )
     });
-    (positions.into_iter().map(|at| &detail.groups[at]).collect(), note.unwrap_or_default())
+    (
+        positions.into_iter().map(|at| (&row.groups[at], &detail.groups[at])).collect(),
+        note.unwrap_or_default(),
+    )
 }
 
-fn lines(groups: &[&Choice], language: Language, points: impl Fn(&Choice) -> Vec<Point>) -> Vec<Layer> {
-    groups
-        .iter()
-        .enumerate()
-        .map(|(at, group)| Layer::series(at, name(group, language), points(group)))
-        .collect()
+fn lines(subject: Subject<'_>, groups: &[Group], points: impl Fn(&Choice) -> Vec<Point>) -> Vec<Layer> {
+    let line =
+        |(at, (group, choice)): (usize, &Group)| Layer::series(at, name(subject, group), points(choice));
+    groups.iter().enumerate().map(line).collect()
 }
 
-fn table(Subject { detail, language, .. }: Subject<'_>) -> Option<Block<'_>> {
+fn table(subject: Subject<'_>) -> Option<Block<'_>> {
+    let Subject { study, row, language, .. } = subject;
     let mut table = Table::new([
         say!(language, "Group", "分组"),
         say!(language, "Best configuration", "最优配置"),
@@ -65,13 +73,15 @@ fn table(Subject { detail, language, .. }: Subject<'_>) -> Option<Block<'_>> {
         names::ratio(language),
         names::p_value(language),
     ]);
-    let several_steps = detail.groups.iter().any(|group| group.forecasts.steps > 1);
-    for group in &detail.groups {
+    let several_steps = row.groups.iter().any(|group| group.assessment.steps.len() > 1);
+    for group in &row.groups {
+        let mut own = study.design.grid().distinguishing(group.best.config);
+        own.retain(|setting| !study.design.groups()[group.group].contains(setting));
         table.push([
-            name(group, language).into(),
-            own_settings(group).into(),
-            several_steps.then_some(group.forecasts.steps).into(),
-            group.validation_rmse.into(),
+            name(subject, group).into(),
+            (!own.is_empty()).then(|| labelled(&own)).into(),
+            several_steps.then_some(group.assessment.steps.len()).into(),
+            group.best.validation_rmse.into(),
             group.assessment.rmse.into(),
             group.assessment.rmse_ratio.map(Cell::Ratio).into(),
             group.p_value.map(Cell::PValue).into(),
@@ -87,17 +97,10 @@ fn table(Subject { detail, language, .. }: Subject<'_>) -> Option<Block<'_>> {
         .table(table)
 }
 
-/// The best configuration's label, without the settings that the group's own label repeats.
-fn own_settings(group: &Choice) -> Option<String> {
-    let own =
-        group.best.split(", ").filter(|setting| group.label.split(", ").all(|shared| shared != *setting));
-    Some(own.collect::<Vec<_>>().join(", ")).filter(|settings| !settings.is_empty())
-}
-
 fn errors(subject: Subject<'_>) -> Option<Block<'_>> {
     let (language, (groups, note)) = (subject.language, drawn(subject));
     let row =
-        |group: &&Choice| (name(group, language), group.assessment.rmse_ratio, Verdict::of(group.p_value));
+        |(group, _): &Group| (name(subject, group), group.assessment.rmse_ratio, Verdict::of(group.p_value));
     Caption::new("group_errors", say!(language, "Test error of each group", "各组的测试误差"))
         .note(note)
         .chart(ratio_rows(groups.iter().map(row).collect(), language))
@@ -105,7 +108,7 @@ fn errors(subject: Subject<'_>) -> Option<Block<'_>> {
 
 /// The repeat whose final training error is the median.
 fn typical(curves: &[Curve]) -> Option<&Curve> {
-    let last = |curve: &Curve| curve.points.last().map_or(f64::INFINITY, |&(_, training, _)| training);
+    let last = |curve: &Curve| curve.points.last().map_or(f64::INFINITY, |point| point.train_mse);
     let mut curves: Vec<&Curve> = curves.iter().collect();
     curves.sort_by(|a, b| last(a).total_cmp(&last(b)));
     curves.get(curves.len().checked_sub(1)? / 2).copied()
@@ -114,7 +117,8 @@ fn typical(curves: &[Curve]) -> Option<&Curve> {
 fn curves(subject: Subject<'_>) -> Option<Block<'_>> {
     let (language, (groups, note)) = (subject.language, drawn(subject));
     let points = |group: &Choice| typical(&group.curves).map(training_errors).unwrap_or_default();
-    let lengths = groups.iter().filter_map(|group| points(group).last().map(|&(epoch, _)| epoch.max(1.0)));
+    let lengths =
+        groups.iter().filter_map(|(_, group)| points(group).last().map(|&(epoch, _)| epoch.max(1.0)));
     let epochs = match Scale::suiting(lengths) {
         Scale::Log => Units::Numbers(Scale::Log),
         Scale::Linear => Units::Counts,
@@ -129,17 +133,17 @@ fn curves(subject: Subject<'_>) -> Option<Block<'_>> {
         say!(language, "Training error by epoch for each group", "各组的训练误差曲线"),
     )
     .note(language.paragraph([which, note, subject.last_fold()]))
-    .chart(by_epoch(epochs, language).with(lines(&groups, language, points)))
+    .chart(by_epoch(epochs, language).with(lines(subject, &groups, points)))
 }
 
 fn forecasts(subject: Subject<'_>) -> Option<Block<'_>> {
     let (language, (groups, note)) = (subject.language, drawn(subject));
-    let shared = groups.iter().map(|group| group.forecasts.origins());
+    let shared = groups.iter().map(|(_, group)| group.forecasts.origins());
     let origins = latest(shared.reduce(|a, b| a.start.max(b.start)..a.end.min(b.end))?, ZOOM);
     let chart = subject
         .over_time(&subject.study.column)
         .with([subject.actual(targets(&origins), Stroke::Bold)])
-        .with(lines(&groups, language, |group| one_step(&group.forecasts, origins.clone())));
+        .with(lines(subject, &groups, |group| one_step(&group.forecasts, origins.clone())));
     Caption::new(
         "group_forecasts",
         say!(language, "The last one-step forecasts of each group", "各组最后一段的一步预测"),
@@ -150,13 +154,13 @@ fn forecasts(subject: Subject<'_>) -> Option<Block<'_>> {
 
 fn steps(subject: Subject<'_>) -> Option<Block<'_>> {
     let (language, (groups, note)) = (subject.language, drawn(subject));
-    groups.iter().find(|group| group.forecasts.steps > 1)?;
+    groups.iter().find(|(_, group)| group.forecasts.steps > 1)?;
     let ratios = |group: &Choice| by_step(&group.assessment.steps, |scores| scores.forecast.rmse_ratio);
-    let scale = Scale::suiting(groups.iter().flat_map(|group| ratios(group)).map(|(_, ratio)| ratio));
+    let scale = Scale::suiting(groups.iter().flat_map(|(_, group)| ratios(group)).map(|(_, ratio)| ratio));
     let y = Axis::new(names::ratio_axis(language), Units::Numbers(scale));
     let chart = Chart::new(Axis::new(names::steps_ahead(language), Units::Counts), y)
         .with([Layer::new(subject.walk(), GREY, Shape::Level(1.0))])
-        .with(lines(&groups, language, ratios));
+        .with(lines(subject, &groups, ratios));
     Caption::new(
         "group_steps",
         say!(language, "Test error by step for each group", "各组在各预测步的测试误差"),

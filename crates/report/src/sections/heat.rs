@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use forecast::{Key, TestedConfig};
 use words::say;
 
-use super::Subject;
-use super::search::{Level, comparable, levels, scope};
+use super::levels::Level;
+use super::subject::Subject;
 use crate::block::{Block, Caption, Drawing};
+use crate::names;
 use crate::plot::{Headings, Heat, HeatMap};
-use crate::{names, number};
+use skill::moments::extent;
 
 /// With more values than this, neighbours share a cell.
 const MOST_COLUMNS: usize = 20;
@@ -16,36 +18,36 @@ const MOST_ROWS: usize = 12;
 
 /// A swept key along one side of the map.
 struct Side<'a> {
-    key: usize,
+    key: Key,
     levels: Vec<Level<'a>>,
 }
 
 impl Side<'_> {
     /// How much the choice of this key's value matters: the spread of its values' best errors.
     fn effect(&self) -> f64 {
-        number::extent(self.levels.iter().filter_map(Level::best_error)).map_or(0.0, |(low, high)| high - low)
+        extent(self.levels.iter().filter_map(Level::best_error)).map_or(0.0, |(low, high)| high - low)
     }
 
     /// Its headings, and the cell of each configuration by its number.
     fn lay_out(&self, subject: Subject<'_>, most: usize) -> (Headings, BTreeMap<usize, usize>) {
         let (mut labels, mut cells) = (Vec::new(), BTreeMap::new());
         for shared in self.levels.chunks(self.levels.len().div_ceil(most)) {
-            let configs = shared.iter().flat_map(|level| &level.configs);
-            cells.extend(configs.map(|config| (config.number, labels.len())));
+            let configs = shared.iter().flat_map(|level| &level.outcomes);
+            cells.extend(configs.map(|outcome| (outcome.config, labels.len())));
             labels.push(match shared {
                 [first, .., last] => format!("{}–{}", first.label, last.label),
                 _ => shared[0].label.clone(),
             });
         }
-        (Headings { title: names::key(&subject.study.swept_keys[self.key], subject.language), labels }, cells)
+        (Headings { title: names::key(self.key, subject.language), labels }, cells)
     }
 }
 
 pub(super) fn heat_map(subject: Subject<'_>) -> Option<Block<'_>> {
-    let Subject { study, language, .. } = subject;
-    comparable(subject).next()?.validation_rmse?;
+    let language = subject.language;
+    subject.comparable().next()?.outcome.validation_rmse?;
     let mut sides: Vec<Side> =
-        (0..study.swept_keys.len()).map(|key| Side { key, levels: levels(subject, key) }).collect();
+        subject.varied().iter().map(|&key| Side { key, levels: subject.levels(key) }).collect();
     sides.sort_by(|a, b| b.effect().total_cmp(&a.effect()));
     let hides_keys = sides.len() > 2;
     sides.truncate(2);
@@ -53,7 +55,7 @@ pub(super) fn heat_map(subject: Subject<'_>) -> Option<Block<'_>> {
     sides.sort_by_key(|side| {
         let labels = || side.levels.iter().map(|level| &level.label);
         let words = labels().all(|label| !label.starts_with(|c: char| c.is_ascii_digit()));
-        (study.swept_keys[side.key] != "hidden", words, labels().map(String::len).sum::<usize>())
+        (side.key != Key::Hidden, words, labels().map(String::len).sum::<usize>())
     });
 
     let (columns, column_of) = sides.first()?.lay_out(subject, MOST_COLUMNS);
@@ -64,10 +66,10 @@ pub(super) fn heat_map(subject: Subject<'_>) -> Option<Block<'_>> {
     let width = columns.labels.len();
     let mut cells = vec![Heat::Untried; width * rows.labels.len()];
     let mut shared = false;
-    for config in comparable(subject) {
-        let cell = &mut cells[row_of.get(&config.number).unwrap_or(&0) * width + column_of[&config.number]];
+    for TestedConfig { outcome, .. } in subject.comparable() {
+        let cell = &mut cells[row_of.get(&outcome.config).unwrap_or(&0) * width + column_of[&outcome.config]];
         match cell {
-            Heat::Untried => *cell = config.validation_rmse.map_or(Heat::Diverged, Heat::Error),
+            Heat::Untried => *cell = outcome.validation_rmse.map_or(Heat::Diverged, Heat::Error),
             _ => shared = true,
         }
     }
@@ -84,7 +86,7 @@ pub(super) fn heat_map(subject: Subject<'_>) -> Option<Block<'_>> {
             say!(language, "A cell shows the best of its configurations.", "每格取其所含配置中的最优者。"),
         ),
         say_if(cells.contains(&Heat::Diverged), say!(language, "× marks divergence.", "× 表示训练发散。")),
-        scope(subject),
+        subject.scope(),
     ]);
     let caption =
         Caption::new("heat_map", say!(language, "Validation error over the grid", "参数网格上的验证误差"));

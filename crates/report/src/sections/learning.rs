@@ -1,12 +1,13 @@
 //! How the error fell during training.
 
+use forecast::Curve;
 use words::say;
 
-use super::Subject;
+use super::subject::Subject;
+use crate::Language;
 use crate::block::{Block, Caption, Section};
 use crate::plot::palette::{BLUE, INK, ORANGE};
 use crate::plot::{Axis, Chart, Layer, Marker, Point, Scale, Shape, Stroke, Units};
-use crate::{Curve, Language};
 
 /// More curves than this are a tangle.
 const MOST_REPEATS: usize = 8;
@@ -18,7 +19,7 @@ pub(super) fn section(subject: Subject<'_>) -> Section<'_> {
 }
 
 pub(super) fn training_errors(curve: &Curve) -> Vec<Point> {
-    curve.points.iter().map(|&(epoch, training, _)| (epoch as f64, training)).collect()
+    curve.points.iter().map(|point| (point.epoch as f64, point.train_mse)).collect()
 }
 
 /// An empty chart of error by epoch.
@@ -38,12 +39,13 @@ fn curves(subject: Subject<'_>) -> Option<Block<'_>> {
         Layer::new(language.pick("Training", "训练集"), BLUE, Shape::Line(training_errors(curve), stroke))
     });
     let validation = shown.iter().map(|curve| {
-        let points = curve.points.iter().filter_map(|&(epoch, _, error)| Some((epoch as f64, error?)));
+        let points =
+            curve.points.iter().filter_map(|point| Some((point.epoch as f64, point.validation_mse?)));
         Layer::new(language.pick("Validation", "验证集"), ORANGE, Shape::Line(points.collect(), stroke))
     });
     let kept = shown.iter().filter_map(|curve| {
-        let &(epoch, training, validation) = curve.points.iter().find(|point| point.0 == curve.best_epoch)?;
-        Some((epoch as f64, validation.unwrap_or(training)))
+        let point = curve.points.iter().find(|point| point.epoch == curve.best_epoch)?;
+        Some((point.epoch as f64, point.validation_mse.unwrap_or(point.train_mse)))
     });
     let kept = Layer::new(
         language.pick("Weights kept", "保留的权值"),
@@ -62,7 +64,8 @@ fn curves(subject: Subject<'_>) -> Option<Block<'_>> {
             "图中为 {all} 次重复中的前 {drawn} 次。"
         ),
     };
-    let is_long = shown.iter().flat_map(|curve| curve.points.last()).any(|point| point.0 > MOST_EVEN_EPOCHS);
+    let is_long =
+        shown.iter().flat_map(|curve| curve.points.last()).any(|point| point.epoch > MOST_EVEN_EPOCHS);
     let epochs = if is_long { Units::Numbers(Scale::Log) } else { Units::Counts };
     let start = say!(language, "Epoch 0 is the untrained network.", "第 0 轮为未经训练的网络。");
     Caption::new(

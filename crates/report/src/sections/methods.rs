@@ -1,10 +1,10 @@
 //! The method in words, written from the settings.
 
-use skill::COVERAGE;
+use forecast::{Combine, Key, Parameter, Setting, Size};
+use skill::{COVERAGE, moments::extent};
 use words::{count, say};
 
 use crate::block::{Block, Caption, Section};
-use crate::number::extent;
 use crate::{Language, Study, Table, names};
 
 /// More values than this are given as a range.
@@ -17,41 +17,38 @@ pub(crate) fn section(study: &Study) -> Section<'_> {
     Section::new(say!(study.language, "Methods", "方法"), paragraphs.into_iter().chain([settings(study)]))
 }
 
-/// The values of a setting as a phrase; `None` if it does not apply.
-fn phrase(study: &Study, key: &str) -> Option<String> {
-    let (language, values) = (study.language, study.method.values(key));
+/// The values of a setting: none if it does not apply.
+fn values(study: &Study, key: Key) -> &[Setting] {
+    study.design.grid().values.get(&key).map_or(&[], Vec::as_slice)
+}
+
+/// The same as a phrase.
+fn phrase(study: &Study, key: Key) -> Option<String> {
+    let (language, values) = (study.language, values(study, key));
     let number = values.len();
-    let range = |prefix: &str| {
-        let numbers: Option<Vec<f64>> =
-            values.iter().map(|value| value.strip_prefix(prefix)?.parse().ok()).collect();
-        extent(numbers?)
-    };
-    Some(match (range(""), range("rule-of-thumb+")) {
-        _ if values.is_empty() => return None,
-        (Some((low, high)), _) if number > MOST_LISTED => {
+    let numbers: Option<Vec<f64>> = values.iter().map(Setting::number).collect();
+    (number > 0).then(|| match numbers.and_then(extent) {
+        Some((low, high)) if number > MOST_LISTED => {
             say!(language, "{low} to {high} ({number} values)", "{low} 至 {high}（共 {number} 个取值）")
         }
-        (_, Some((low, high))) => say!(
-            language,
-            "round(sqrt(inputs + outputs)) + a (a = {low} to {high})",
-            "round(sqrt(输入数 + 输出数)) + a（a = {low} 至 {high}）"
-        ),
         _ => language
             .alternatives(&values.iter().map(|value| names::value(value, language)).collect::<Vec<_>>()),
     })
 }
 
 /// The same, unless its only value is one that turns it off.
-fn in_use(study: &Study, key: &str) -> Option<String> {
-    let is_off = |value: &String| matches!(value.as_str(), "none" | "false") || value.parse() == Ok(0.0);
-    phrase(study, key).filter(|_| !study.method.values(key).iter().all(is_off))
+fn in_use(study: &Study, key: Key) -> Option<String> {
+    let is_off = |value: &Setting| {
+        [Setting::Hybrid(false), Setting::Extra(Vec::new())].contains(value) || value.number() == Some(0.0)
+    };
+    phrase(study, key).filter(|_| !values(study, key).iter().all(is_off))
 }
 
 fn model(study: &Study) -> Vec<String> {
-    let Study { language, source, column, method, .. } = study;
-    let (language, horizon) = (*language, method.horizon);
+    let Study { language, source, column, design, .. } = study;
+    let (language, horizon) = (*language, design.spec().horizon);
     let both = |first, second| phrase(study, first).zip(phrase(study, second));
-    let reach = match (horizon, phrase(study, "mode")) {
+    let reach = match (horizon, phrase(study, Key::Mode)) {
         (2.., Some(mode)) => say!(
             language,
             "up to {horizon} steps ahead, in {mode} mode",
@@ -65,31 +62,33 @@ fn model(study: &Study) -> Vec<String> {
             "Feed-forward (BP) networks forecast “{column}” in {source} {reach}.",
             "采用 BP 前馈神经网络预测 {source} 中“{column}”{reach}。"
         )),
-        both("target", "lags").map(|(target, lags)| {
+        both(Key::Target, Key::Lags).map(|(target, lags)| {
             say!(
                 language,
                 "The target was the series' {target}, and the inputs were its last {lags} values.",
                 "预测目标为序列的{target}，输入为其最近 {lags} 期的值。"
             )
         }),
-        in_use(study, "extra")
+        in_use(study, Key::Extra)
             .map(|extra| say!(language, "Further inputs were {extra}.", "附加输入为{extra}。")),
-        phrase(study, "scale").map(|scale| {
+        phrase(study, Key::Scale).map(|scale| {
             say!(
                 language,
                 "Inputs and targets had {scale} scaling, fitted on the training rows only.",
                 "输入与目标经{scale}处理，其参数仅由训练样本确定。"
             )
         }),
-        phrase(study, "hidden").zip(both("activation", "output")).map(|(hidden, (activation, output))| {
-            say!(
-                language,
-                "The hidden size was {hidden}, with {activation} hidden units and {output} output units.",
-                "隐含层节点数为 {hidden}，隐含层采用{activation}激活函数，输出层采用{output}激活函数。"
-            )
-        }),
-        in_use(study, "hybrid").map(|_| {
-            let which = match method.values("hybrid").len() {
+        phrase(study, Key::Hidden).zip(both(Key::Activation, Key::Output)).map(
+            |(hidden, (activation, output))| {
+                say!(
+                    language,
+                    "The hidden size was {hidden}, with {activation} hidden units and {output} output units.",
+                    "隐含层节点数为 {hidden}，隐含层采用{activation}激活函数，输出层采用{output}激活函数。"
+                )
+            },
+        ),
+        in_use(study, Key::Hybrid).map(|_| {
+            let which = match values(study, Key::Hybrid).len() {
                 1 => language.pick("Each network", "各网络"),
                 _ => language.pick("In the hybrid configurations, the network", "在混合配置中，网络"),
             };
@@ -105,29 +104,30 @@ fn model(study: &Study) -> Vec<String> {
 
 fn training(study: &Study) -> Vec<String> {
     let language = study.language;
-    let parameters = ["learning_rate", "momentum", "weight_decay", "batch"].into_iter().filter_map(|key| {
+    let keys = [Parameter::LearningRate, Parameter::Momentum, Parameter::WeightDecay].map(Key::Parameter);
+    let parameters = keys.into_iter().chain([Key::Batch]).filter_map(|key| {
         let (name, values) = (names::key(key, language).to_lowercase(), in_use(study, key)?);
         Some(say!(language, "{name} {values}", "{name}为{values}"))
     });
     let parameters = parameters.collect::<Vec<_>>().join(language.pick("; ", "，"));
     let sentences = [
-        phrase(study, "init").zip(phrase(study, "algorithm")).map(|(init, algorithm)| {
+        phrase(study, Key::Init).zip(phrase(study, Key::Algorithm)).map(|(init, algorithm)| {
             say!(
                 language,
                 "From {init} starting weights, they were trained by {algorithm}.",
                 "权值按{init}方法初始化，并用{algorithm}训练。"
             )
         }),
-        (!parameters.is_empty()).then(|| match study.method.values("algorithm").len() {
+        (!parameters.is_empty()).then(|| match values(study, Key::Algorithm).len() {
 ..=1 => say!(language, "The parameters were: {parameters}.", "{parameters}。"),
 _ => say!(language, "Where they apply, the parameters were: {parameters}.", "在用到相应参数的算法中，{parameters}。"),
 }),
-        phrase(study, "epochs")
+        phrase(study, Key::Epochs)
             .map(|epochs| say!(language, "Training ran for at most {epochs} epochs.", "最多训练 {epochs} 轮。")),
-        in_use(study, "goal").map(|goal| {
+        in_use(study, Key::Goal).map(|goal| {
             say!(language, "It ended once the training MSE reached {goal}.", "训练均方误差达到 {goal} 即停止。")
         }),
-        in_use(study, "patience").map(|patience| {
+        in_use(study, Key::Patience).map(|patience| {
             say!(
                 language,
                 "It stopped early after {patience} epochs without a new lowest validation error, and the weights \
@@ -140,18 +140,17 @@ _ => say!(language, "Where they apply, the parameters were: {parameters}.", "在
 }
 
 fn selection(study: &Study) -> Vec<String> {
-    let (language, method) = (study.language, &study.method);
-    let (folds, repeats, top, configurations) =
-        (method.folds, method.repeats, method.top, count(method.configurations));
-    let (networks, diverged, seed) = (count(study.networks), count(study.diverged), method.seed);
-    let validated =
-        study.details.iter().flat_map(|detail| &detail.folds).any(|fold| !fold.validation.is_empty());
+    let (language, spec, configurations) =
+        (study.language, study.design.spec(), study.design.grid().configs.len());
+    let (folds, repeats, top, seed) = (spec.split.folds, spec.repeats, spec.top, spec.seed);
+    let (networks, diverged) = (count(study.networks), count(study.diverged));
+    let validated = spec.split.validation != Size::Count(0);
     let parts = match validated {
         true => language.pick("training, validation and test", "训练集、验证集和测试集"),
         false => language.pick("training and test", "训练集和测试集"),
     };
     let choice = match top {
-        _ if method.is_robust => say!(
+        _ if spec.combine == Combine::Robust => say!(
             language,
             "the median forecast of the best {top} was taken, leaving out a plain network on levels whenever \
              the series lay outside its training range",
@@ -170,7 +169,7 @@ fn selection(study: &Study) -> Vec<String> {
                 "测试期分为 {folds} 段依次预测，每段之前都重新归一化、选参和训练。"
             )
         }),
-        method.window.map(count).map(|rows| {
+        spec.split.window.map(count).map(|rows| {
             say!(language, "Only the latest {rows} rows were learned from.", "每次只用最近的 {rows} 个观测值学习。")
         }),
         (repeats > 1).then(|| {
@@ -180,14 +179,15 @@ fn selection(study: &Study) -> Vec<String> {
                 "每组配置从 {repeats} 组随机初始权值分别训练，取其预测的平均值。"
             )
         }),
-        (method.configurations > 1).then(|| {
+        (configurations > 1).then(|| {
+            let configurations = count(configurations);
             say!(
                 language,
                 "The {configurations} configurations were ranked by validation RMSE alone, and {choice}.",
                 "{configurations} 组配置仅按验证集 RMSE 排序，{choice}。"
             )
         }),
-        (method.retrain && validated).then(|| {
+        (spec.retrain && validated).then(|| {
             say!(
                 language,
                 "The choice was retrained on the training and validation rows together before it forecast the test rows.",
@@ -204,7 +204,7 @@ fn selection(study: &Study) -> Vec<String> {
 fn judging(study: &Study) -> Vec<String> {
     let (language, percent) = (study.language, (100.0 * COVERAGE).round());
     let several = [
-        (study.method.horizon > 1, language.pick("steps", "预测步")),
+        (study.design.spec().horizon > 1, language.pick("steps", "预测步")),
         (study.details.iter().any(|detail| !detail.groups.is_empty()), language.pick("groups", "分组")),
         (study.symbols.len() > 1, language.pick("symbols", "标的")),
     ];
@@ -264,17 +264,12 @@ fn spaced(sentence: &str, language: Language) -> String {
 fn settings(study: &Study) -> Option<Block<'_>> {
     let language = study.language;
     let mut table = Table::new(language.pick(["Setting", "Key", "Values"], ["参数", "键名", "取值"]));
-    for (key, values) in &study.method.settings {
-        let values = if values.len() > 3 * MOST_LISTED
-            || values.iter().any(|value| value.starts_with("rule-of-thumb"))
-        {
-            phrase(study, key)
-        } else {
-            Some(values.join(", "))
-        };
-        let name = Some(names::key(key, language)).filter(|name| name != key);
-        let name = name.unwrap_or_else(|| say!(language, "Trainer parameter", "训练算法参数"));
-        table.push([name.into(), key.as_str().into(), values.filter(|text| !text.is_empty()).into()]);
+    for (&key, values) in &study.design.grid().values {
+        let listed = || values.iter().map(Setting::to_string).collect::<Vec<_>>().join(", ");
+        let values = phrase(study, key).filter(|_| values.len() > 3 * MOST_LISTED).unwrap_or_else(listed);
+        let name =
+            names::heading(key, language).unwrap_or(language.pick("Trainer parameter", "训练算法参数"));
+        table.push([name.into(), key.name().into(), values.into()]);
     }
     Caption::new("settings", say!(language, "Settings of the experiment", "实验参数")).table(table)
 }

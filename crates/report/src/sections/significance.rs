@@ -3,7 +3,7 @@
 use skill::TestResult;
 use words::say;
 
-use super::Subject;
+use super::subject::Subject;
 use crate::block::{Block, Caption, Section};
 use crate::verdict::in_a_word;
 use crate::{Cell, Table, names};
@@ -26,19 +26,19 @@ fn questions(Subject { study, detail, row, language }: Subject<'_>) -> Option<Bl
     ask(
         say!(language, "Beats every naive baseline?", "是否优于所有朴素基准"),
         "Diebold-Mariano",
-        row.p_value,
+        row.corrected.p_value,
     );
     if detail.linear.is_some() {
         ask(
             say!(language, "Beats the linear model?", "是否优于线性模型"),
             "Diebold-Mariano",
-            row.p_value_linear,
+            row.corrected.p_value_linear,
         );
     }
     ask(
         say!(language, "Does any configuration win?", "网格中是否有配置胜出"),
         "Hansen SPA",
-        row.p_value_grid,
+        row.corrected.p_value_grid,
     );
     let direction = row.assessment.direction.map(|test| test.p_value);
     ask(say!(language, "Foresees the direction?", "能否预测涨跌方向"), "Pesaran-Timmermann", direction);

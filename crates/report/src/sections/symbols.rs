@@ -1,5 +1,6 @@
 //! All symbols at once.
 
+use forecast::Summary;
 use skill::{Baseline, Verdict};
 use words::{count, say};
 
@@ -7,7 +8,7 @@ use crate::block::{Block, Caption, Section};
 use crate::plot::palette::{BLUE, GREY, ORANGE, VERMILION};
 use crate::plot::{Axis, Chart, Layer, Marker, Point, Scale, Shape, Units};
 use crate::verdict::in_a_word;
-use crate::{Cell, Language, Study, SymbolRow, Table, names};
+use crate::{Cell, Language, Study, Table, names};
 
 /// With more symbols than this, the figure ranks them without names.
 const MOST_NAMED: usize = 30;
@@ -52,8 +53,8 @@ pub(super) fn ratio_rows(rows: Vec<(String, Option<f64>, Verdict)>, language: La
 }
 
 /// The lowest ratio first.
-fn ranked(study: &Study) -> Vec<&SymbolRow> {
-    let ratio = |row: &SymbolRow| row.assessment.rmse_ratio.unwrap_or(f64::INFINITY);
+fn ranked(study: &Study) -> Vec<&Summary> {
+    let ratio = |row: &Summary| row.assessment.rmse_ratio.unwrap_or(f64::INFINITY);
     let mut rows: Vec<_> = study.symbols.iter().collect();
     rows.sort_by(|a, b| ratio(a).total_cmp(&ratio(b)));
     rows
@@ -62,12 +63,11 @@ fn ranked(study: &Study) -> Vec<&SymbolRow> {
 fn figure(study: &Study) -> Option<Block<'_>> {
     let (language, rows) = (study.language, ranked(study));
     let chart = if rows.len() <= MOST_NAMED {
-        let row =
-            |row: &&SymbolRow| (row.symbol.clone(), row.assessment.rmse_ratio, Verdict::of(row.p_value));
+        let row = |row: &&Summary| (row.symbol.clone(), row.assessment.rmse_ratio, row.verdict());
         ratio_rows(rows.iter().map(row).collect(), language)
     } else {
-        let dot = |(at, row): (usize, &&SymbolRow)| {
-            Some((((at + 1) as f64, row.assessment.rmse_ratio?), Verdict::of(row.p_value)))
+        let dot = |(at, row): (usize, &&Summary)| {
+            Some((((at + 1) as f64, row.assessment.rmse_ratio?), row.verdict()))
         };
         let points: Vec<_> = rows.iter().enumerate().filter_map(dot).collect();
         let scale = Scale::suiting(points.iter().map(|((_, ratio), _)| *ratio));
@@ -95,7 +95,8 @@ fn table(study: &Study) -> Option<Block<'_>> {
     ]);
     for row in ranked(study) {
         let [p_value, grid, linear] =
-            [row.p_value, row.p_value_grid, row.p_value_linear].map(|p| p.map(Cell::PValue).into());
+            [row.corrected.p_value, row.corrected.p_value_grid, row.corrected.p_value_linear]
+                .map(|p| p.map(Cell::PValue).into());
         table.push([
             row.symbol.as_str().into(),
             row.rows.into(),
@@ -104,8 +105,8 @@ fn table(study: &Study) -> Option<Block<'_>> {
             p_value,
             grid,
             linear,
-            row.coverage.map(Cell::Percent).into(),
-            in_a_word(row.p_value, language).into(),
+            row.coverage[0].map(Cell::Percent).into(),
+            in_a_word(row.corrected.p_value, language).into(),
         ]);
     }
     Caption::new("symbols", say!(language, "Results for each symbol", "各标的的结果"))
@@ -122,12 +123,12 @@ fn table(study: &Study) -> Option<Block<'_>> {
 /// The diagnoses of the symbols that have no section of their own.
 fn other_notes(study: &Study) -> Option<Block<'_>> {
     let language = study.language;
-    let noted: Vec<_> =
-        study.symbols.iter().skip(study.details.len()).filter(|row| !row.notes.is_empty()).collect();
+    let others = study.symbols.iter().zip(&study.notes).skip(study.details.len());
+    let noted: Vec<_> = others.filter(|(_, notes)| !notes.is_empty()).collect();
     let number = count(noted.len());
     let summary = say!(language, "Diagnoses of other symbols ({number})", "其余标的的诊断（{number} 个）");
-    let item = |row: &&SymbolRow| {
-        let (symbol, notes) = (&row.symbol, row.notes.join(language.pick(" ", "")));
+    let item = |(row, notes): &(&Summary, &Vec<String>)| {
+        let (symbol, notes) = (&row.symbol, notes.join(language.pick(" ", "")));
         say!(language, "{symbol}: {notes}", "{symbol}：{notes}")
     };
     (!noted.is_empty()).then(|| Block::Folded(summary, noted.iter().map(item).collect()))

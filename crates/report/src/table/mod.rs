@@ -46,6 +46,12 @@ impl From<String> for Cell {
     }
 }
 
+impl From<forecast::Setting> for Cell {
+    fn from(setting: forecast::Setting) -> Self {
+        Self::Text(setting.to_string())
+    }
+}
+
 impl From<usize> for Cell {
     fn from(count: usize) -> Self {
         Self::Count(count as u64)

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use forecast::{Key, Mode, Parameter, Setting, Spec, TestedConfig};
 use report::Language;
 use resvg::usvg::roxmltree::Document;
 
@@ -23,7 +24,15 @@ fn labels(svg: &str) -> Vec<String> {
 }
 
 fn with_everything(language: Language) -> Plan {
-    Plan { language, rows: 1000, steps: 3, folds: 2, groups: 3, grid: vec![3, 2, 2], ..Plan::default() }
+    Plan {
+        language,
+        rows: 1000,
+        steps: 3,
+        folds: 2,
+        by: vec![Key::Algorithm],
+        grid: vec![3, 2, 3],
+        ..Plan::default()
+    }
 }
 
 #[test]
@@ -64,14 +73,14 @@ fn a_usual_report_is_small_and_the_same_each_time() {
 
 #[test]
 fn a_heat_map_cell_shows_the_best_of_its_configurations() {
-    let mut study = Plan { rows: 100, grid: vec![2, 2, 1, 2], ..Plan::default() }.study();
+    let settings = [0.1, 0.01].map(|rate| Setting::Parameter(Parameter::LearningRate, rate)).to_vec();
+    let mut study = Plan { rows: 100, grid: vec![2, 0, 1, 2], settings, ..Plan::default() }.study();
     let configs = &mut study.details[0].configs;
-    for config in configs.iter_mut() {
-        let (hidden, rate, lags) = (config.number % 2, config.number / 2 % 2, config.number / 4);
-        config.values[1] = Some(["0.1", "0.01"][rate].to_owned());
-        config.validation_rmse = Some((100 + 10 * hidden + 50 * rate + lags) as f64);
+    for TestedConfig { outcome, .. } in configs.iter_mut() {
+        let (lags, hidden, rate) = (outcome.config / 4, outcome.config / 2 % 2, outcome.config % 2);
+        outcome.validation_rmse = Some((100 + 10 * hidden + 50 * rate + lags) as f64);
     }
-    configs.sort_by_key(|config| config.validation_rmse.map(f64::to_bits));
+    configs.sort_by_key(|tested| tested.outcome.validation_rmse.map(f64::to_bits));
     // After the key come the cells, row by row with the smaller rate first, and then the axes.
     assert_eq!(
         labels(&files(&study)["figures/heat_map.svg"])[3..],
@@ -81,12 +90,10 @@ fn a_heat_map_cell_shows_the_best_of_its_configurations() {
 
 #[test]
 fn single_step_errors_are_not_set_beside_those_of_several_steps() {
-    let mut study = Plan { rows: 100, steps: 3, grid: vec![2, 3], ..Plan::default() }.study();
-    study.swept_keys[1] = "mode".to_owned();
-    for config in &mut study.details[0].configs {
-        let mode = config.number / 2;
-        config.values[1] = Some(["single-step", "multi-step", "rolling"][mode].to_owned());
-        config.validation_rmse = Some([11.0, 22.0, 33.0][mode]);
+    let settings = vec![Setting::Mode(Mode::SingleStep), Setting::Mode(Mode::MultiStep)];
+    let mut study = Plan { rows: 100, steps: 3, grid: vec![2], settings, ..Plan::default() }.study();
+    for TestedConfig { outcome, .. } in &mut study.details[0].configs {
+        outcome.validation_rmse = Some([33.0, 11.0, 22.0][outcome.config / 2]);
     }
     let files = files(&study);
     for path in ["figures/heat_map.svg", "tables/configurations.md"] {
@@ -97,17 +104,18 @@ fn single_step_errors_are_not_set_beside_those_of_several_steps() {
 
 #[test]
 fn groups_are_named_by_their_values() {
-    let mut study = Plan { rows: 100, groups: 2, language: Language::Chinese, ..Plan::default() }.study();
-    study.details[0].groups[1].label = "mode=rolling, hidden=8".to_owned();
-    let table = &files(&study)["tables/groups.csv"];
-    assert!(table.contains("\nbp,\"hidden=8, learning_rate=0.01\","), "{table}");
-    assert!(table.contains("\n\"滚动预测, hidden=8\","), "{table}");
+    let small =
+        Plan { rows: 100, steps: 2, grid: vec![2, 0, 1], language: Language::Chinese, ..Plan::default() };
+    let table = |by| files(&Plan { by, ..small.clone() }.study()).remove("tables/groups.csv").unwrap();
+    let (by_algorithm, by_mode) = (table(vec![Key::Algorithm]), table(vec![Key::Mode, Key::Hidden]));
+    assert!(by_algorithm.contains("\nbp,hidden=4,"), "{by_algorithm}");
+    assert!(by_mode.contains("\n\"滚动预测, hidden=4\","), "{by_mode}");
 }
 
 #[test]
 fn tables_give_the_scores_with_every_digit() {
     let study = Plan { rows: 500, ..Plan::default() }.study();
-    let (values, forecasts) = (&study.details[0].values, &study.details[0].choice.forecasts);
+    let (values, forecasts) = (&study.details[0].series.values, &study.details[0].choice.forecasts);
     let files = files(&study);
     let rmse = |model: &str| -> f64 {
         let row = files["tables/accuracy.csv"].lines().find(|line| line.starts_with(model)).unwrap();
@@ -123,7 +131,9 @@ fn tables_give_the_scores_with_every_digit() {
 
 #[test]
 fn the_methods_follow_the_settings() {
-    let mut study = Plan { rows: 100, grid: vec![3], ..Plan::default() }.study();
+    let settings = vec![Setting::Parameter(Parameter::Momentum, 0.9)];
+    let plan = Plan { rows: 100, grid: vec![3], settings, ..Plan::default() };
+    let mut study = plan.study();
     let page = files(&study).remove("report.html").unwrap();
     for phrase in [
         "hidden size was 2, 4 or 6,",
@@ -134,9 +144,8 @@ fn the_methods_follow_the_settings() {
     ] {
         assert!(page.contains(phrase), "{phrase}");
     }
-    study.method.retrain = false;
-    study.method.settings.retain(|(key, _)| key != "patience");
-    study.method.settings.push(("patience".to_owned(), vec!["0".to_owned()]));
+    let spec = Plan { settings: vec![Setting::Patience(0)], ..plan }.spec();
+    study.design = Spec { retrain: false, ..spec }.check().unwrap().into();
     let page = files(&study).remove("report.html").unwrap();
     for phrase in ["stopped early", "was retrained", "residuals of a linear model", "Holm"] {
         assert!(!page.contains(phrase), "{phrase}");

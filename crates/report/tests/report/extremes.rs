@@ -2,66 +2,65 @@
 
 use std::fs;
 use std::path::Path;
-use std::time::Instant;
 
 use chrono::{NaiveDate, TimeDelta};
-use report::{Language, Scale, Study, Timeline, line_figure};
+use forecast::{Date, Extra, Key, Setting};
+use report::{Language, Scale, Study, line_figure};
 use resvg::usvg::roxmltree::Document;
 
 use crate::made_up::{Plan, Random, files};
 
 const HOSTILE: &str = "=cmd|<b>&_%$ {x}\\ \"q\" ~^#[1]*`../";
 
-fn renamed(mut study: Study, name: &str) -> Study {
+/// The study of `plan`, with `name` wherever a user's text can stand.
+fn renamed(plan: Plan, name: &str) -> Study {
+    let input = |lags| Setting::Extra(vec![Extra::Lags(name.to_owned(), lags)]);
+    let mut study = Plan { settings: vec![input(1), input(2)], by: vec![Key::Extra], ..plan }.study();
     (study.title, study.source, study.column) = (name.to_owned(), name.to_owned(), name.to_owned());
     study.rejected.push((name.to_owned(), format!("{name}:12: the date appears twice")));
-    study.method.settings.push(("extra".to_owned(), vec![name.to_owned()]));
+    study.notes.iter_mut().for_each(|notes| notes.push(name.to_owned()));
     for (at, row) in study.symbols.iter_mut().enumerate() {
         row.symbol = format!("{name}{at}");
-        row.notes.push(name.to_owned());
-    }
-    for detail in &mut study.details {
-        detail.inputs.push(name.to_owned());
-        detail.groups.iter_mut().for_each(|group| group.label += name);
-        detail
-            .configs
-            .iter_mut()
-            .for_each(|config| config.values[1] = Some(format!("{name}{}", config.number / 3)));
+        row.inputs.push(name.to_owned());
     }
     study
 }
 
-fn with_timeline(mut study: Study, timeline: Timeline) -> Study {
-    study.details[0].timeline = timeline;
+fn with_dates(mut study: Study, dates: impl Iterator<Item = Date>) -> Study {
+    study.details[0].series.dates = dates.collect();
     study
 }
 
 fn gallery(language: Language) -> Vec<(&'static str, Study)> {
     let usual = Plan { language, ..Plan::default() };
     let small = Plan { rows: 400, grid: vec![3, 3], ..usual.clone() };
-    let busy = Plan { steps: 3, groups: 3, ..small.clone() };
+    let busy = Plan { steps: 3, by: vec![Key::Hidden], ..small.clone() };
     let opening = NaiveDate::from_ymd_opt(2024, 3, 1).unwrap().and_hms_opt(9, 30, 0).unwrap();
-    let minutes = Timeline::Times((0..400).map(|row| opening + TimeDelta::minutes(row)).collect());
+    let minutes = (0..400).map(|row| Date::Time(opening + TimeDelta::minutes(row)));
     let long = "A very long name 很长的名称 ".repeat(6) + &"W".repeat(80);
     vec![
         ("usual", usual.study()),
         (
             "everything",
-            Plan { steps: 20, folds: 10, groups: 11, grid: vec![5, 4, 5, 5, 5, 4], ..usual.clone() }.study(),
+            Plan {
+                steps: 20,
+                folds: 10,
+                by: vec![Key::Algorithm],
+                grid: vec![5, 4, 11, 5, 5, 4],
+                ..usual.clone()
+            }
+            .study(),
         ),
         (
             "least",
-            with_timeline(
-                Plan { rows: 60, grid: vec![], ..usual.clone() }.study(),
-                Timeline::Rows((1..=60).collect()),
-            ),
+            with_dates(Plan { rows: 60, grid: vec![], ..usual.clone() }.study(), (1..=60).map(Date::Row)),
         ),
         ("longest", Plan { rows: 100_000, volatility: 0.002, grid: vec![100, 100], ..usual.clone() }.study()),
-        ("minutes", with_timeline(Plan { grid: vec![6], ..small.clone() }.study(), minutes)),
+        ("minutes", with_dates(Plan { grid: vec![6], ..small.clone() }.study(), minutes)),
         ("panel", Plan { symbols: 20, rows: 2000, ..small.clone() }.study()),
         ("market", Plan { symbols: 500, rows: 1000, ..small.clone() }.study()),
-        ("hostile", renamed(Plan { symbols: 2, ..busy.clone() }.study(), HOSTILE)),
-        ("long_names", renamed(Plan { symbols: 2, ..busy.clone() }.study(), &long)),
+        ("hostile", renamed(Plan { symbols: 2, ..busy.clone() }, HOSTILE)),
+        ("long_names", renamed(Plan { symbols: 2, ..busy.clone() }, &long)),
         ("flat", Plan { volatility: 0.0, ..busy.clone() }.study()),
         ("huge", Plan { level: 1e200, ..busy.clone() }.study()),
         ("tiny", Plan { level: -1e-12, ..busy.clone() }.study()),
@@ -120,12 +119,15 @@ fn random_studies_give_whole_figures() {
     for _ in 0..150 {
         let plan = Plan {
             language: random.pick(&[Language::English, Language::Chinese]),
-            rows: random.pick(&[12, 20, 60, 61, 333]),
+            rows: random.pick(&[18, 20, 60, 61, 333]),
             steps: random.pick(&[1, 1, 2, 4]),
             folds: random.pick(&[1, 2, 3]),
-            groups: random.pick(&[0, 1, 2, 12]),
+            by: random.pick(&[vec![], vec![Key::Hidden], vec![Key::Algorithm]]),
             symbols: random.pick(&[1, 1, 1, 2]),
-            grid: (0..random.pick(&[0, 1, 2, 3])).map(|_| random.pick(&[1, 2, 5, 23])).collect(),
+            grid: (0..random.pick(&[0, 1, 2, 3]))
+                .map(|key| random.pick(&[1, 2, 5, if key == 2 { 11 } else { 23 }]))
+                .collect(),
+            settings: Vec::new(),
             level: random.pick(&[1.0, -40.0, 1e-310, 1e-200, 0.0, 7e8, 1e299, 1e307]),
             volatility: random.pick(&[0.0, 1e-15, 1e-7, 0.01]),
             accident: random.pick(&[
@@ -143,10 +145,7 @@ fn random_studies_give_whole_figures() {
 
 #[test]
 fn hostile_names_stay_text() {
-    let study = renamed(
-        Plan { rows: 400, symbols: 2, groups: 2, grid: vec![3, 3], ..Plan::default() }.study(),
-        HOSTILE,
-    );
+    let study = renamed(Plan { rows: 400, symbols: 2, grid: vec![3, 3], ..Plan::default() }, HOSTILE);
     let files = files(&study);
     for (path, text) in &files {
         if path.ends_with(".csv") {
@@ -171,10 +170,8 @@ fn hostile_names_stay_text() {
 
 #[test]
 fn control_characters_reach_no_page_or_figure() {
-    let study = renamed(
-        Plan { rows: 100, grid: vec![2, 2], ..Plan::default() }.study(),
-        "a\0b\x1b[2J\u{202e}\u{ffff}",
-    );
+    let study =
+        renamed(Plan { rows: 100, grid: vec![2, 2], ..Plan::default() }, "a\0b\x1b[2J\u{202e}\u{ffff}");
     assert_sound(&study, "control");
     for (path, text) in files(&study).iter().filter(|(path, _)| !path.ends_with(".csv")) {
         assert!(!text.contains(['\0', '\x1b', '\u{202e}']), "{path}");
@@ -211,9 +208,6 @@ fn write_the_gallery() {
     let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("gallery");
     for (language, code) in [(Language::English, "en"), (Language::Chinese, "zh")] {
         for (name, study) in gallery(language) {
-            let start = Instant::now();
-            report::render(&study).unwrap();
-            println!("{name}_{code}: {:.0?} without PNG", start.elapsed());
             for (path, bytes) in report::render(&Study { png: name == "usual", ..study }).unwrap() {
                 let path = root.join(format!("{name}_{code}")).join(path);
                 fs::create_dir_all(path.parent().unwrap()).unwrap();

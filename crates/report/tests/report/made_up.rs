@@ -2,29 +2,25 @@
 
 use std::collections::BTreeMap;
 
+use bp::{CurvePoint, Stop};
 use chrono::{Datelike, NaiveDate};
+use forecast::{
+    Algorithm, Choice, Curve, Date, Design, Detail, GroupSummary, Key, Mode, NextStep, Outcome, PValues,
+    Parameter, Series, Setting, Size, Spec, Split, Summary, Target, TestPeriod, TestedConfig, Trial,
+};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
-use report::{
-    Choice, ConfigRow, Curve, DETAILED_SYMBOLS, Detail, FoldRows, Language, Method, NextRow, Study,
-    SymbolRow, Timeline,
-};
-use skill::Forecasts;
+use report::{DETAILED_SYMBOLS, Language, Study};
+use skill::{Assessment, Forecasts};
 
-pub(crate) const ALGORITHMS: [&str; 11] = [
-    "bp",
-    "bp-adaptive",
-    "adam",
-    "traingd",
-    "traingdm",
-    "traingda",
-    "traingdx",
-    "trainrp",
-    "trainscg",
-    "trainlm",
-    "trainbr",
+const KEYS: [Key; 6] = [
+    Key::Hidden,
+    Key::Parameter(Parameter::LearningRate),
+    Key::Algorithm,
+    Key::Lags,
+    Key::Parameter(Parameter::Momentum),
+    Key::Target,
 ];
-const KEYS: [&str; 6] = ["hidden", "learning_rate", "algorithm", "lags", "momentum", "target"];
 
 pub(crate) struct Random(ChaCha8Rng);
 
@@ -49,10 +45,12 @@ pub(crate) struct Plan {
     pub(crate) rows: usize,
     pub(crate) steps: usize,
     pub(crate) folds: usize,
-    pub(crate) groups: usize,
+    pub(crate) by: Vec<Key>,
     pub(crate) symbols: usize,
-    /// How many values each swept key has.
+    /// How many values each of [`KEYS`] has.
     pub(crate) grid: Vec<usize>,
+    /// More of the grid.
+    pub(crate) settings: Vec<Setting>,
     /// The first value of the series.
     pub(crate) level: f64,
     /// The size of its relative changes.
@@ -68,9 +66,10 @@ impl Default for Plan {
             rows: 5000,
             steps: 1,
             folds: 1,
-            groups: 0,
+            by: Vec::new(),
             symbols: 1,
             grid: vec![10, 6],
+            settings: Vec::new(),
             level: 3000.0,
             volatility: 0.012,
             accident: None,
@@ -78,137 +77,134 @@ impl Default for Plan {
     }
 }
 
-fn value(key: &str, at: usize) -> String {
+fn value(key: Key, at: usize) -> Setting {
     match key {
-        "learning_rate" => (((at + 1) * (at + 1)) as f64 / 1000.0).to_string(),
-        "algorithm" => ALGORITHMS[(at + 9) % ALGORITHMS.len()].to_owned(),
-        "momentum" => format!("0.{}", at + 5),
-        "target" => ["log-return", "difference", "level", "log"][at % 4].to_owned(),
-        _ => (2 * at + 2).to_string(),
+        Key::Hidden => Setting::Hidden(vec![2 * at + 2]),
+        Key::Parameter(rate @ Parameter::LearningRate) => {
+            Setting::Parameter(rate, ((at + 1) * (at + 1)) as f64 / 1000.0)
+        }
+        Key::Parameter(momentum) => Setting::Parameter(momentum, (at + 5) as f64 / 10.0),
+        // `trainbr`, the second, has no learning rate.
+        Key::Algorithm => Setting::Algorithm(Algorithm::ALL[at * 10 % 11]),
+        Key::Target => Setting::Target(Target::ALL[at]),
+        _ => Setting::Lags(2 * at + 2),
     }
 }
 
-pub(crate) fn symbol_row(
-    symbol: &str,
-    series: &[f64],
-    forecasts: &Forecasts,
-    linear: Option<&Forecasts>,
-) -> SymbolRow {
-    let assessment = skill::assess(series, forecasts, linear);
-    SymbolRow {
+pub(crate) fn summary(symbol: &str, assessment: Assessment) -> Summary {
+    let Assessment { p_value, p_value_linear, .. } = assessment;
+    let p_values = PValues { p_value, p_value_grid: p_value.map(f64::sqrt), p_value_linear };
+    Summary {
+        place: 0,
         symbol: symbol.to_owned(),
-        rows: series.len(),
-        p_value: assessment.p_value,
-        p_value_grid: assessment.p_value.map(f64::sqrt),
-        p_value_linear: assessment.p_value_linear,
+        rows: 1000,
+        chosen: Vec::new(),
+        inputs: vec!["lags(log-return, 10)".to_owned(), "rsi(14)".to_owned()],
         assessment,
-        coverage: Some(0.9),
+        corrected: p_values,
+        uncorrected: p_values,
+        coverage: vec![Some(0.9)],
+        groups: Vec::new(),
         notes: Vec::new(),
     }
 }
 
 impl Plan {
+    pub(crate) fn spec(&self) -> Spec {
+        let swept =
+            KEYS.iter().zip(&self.grid).flat_map(|(&key, &count)| (0..count).map(move |at| value(key, at)));
+        let rolling = (self.steps > 1).then_some(Setting::Mode(Mode::Rolling));
+        let test = Size::Count((self.rows * 15 / 100).max(self.steps * self.folds));
+        Spec {
+            grid: swept.chain(rolling).chain(self.settings.clone()).collect(),
+            horizon: self.steps,
+            split: Split {
+                validation: Size::Count(self.steps.max(self.rows / 6)),
+                test: TestPeriod::Last(test),
+                folds: self.folds,
+                window: None,
+            },
+            by: self.by.clone(),
+            ..Spec::default()
+        }
+    }
+
     pub(crate) fn study(&self) -> Study {
+        let design = self.spec().check().unwrap();
         let (mut symbols, mut details) = (Vec::new(), Vec::new());
         for at in 0..self.symbols {
-            let grid = if at < DETAILED_SYMBOLS { self.grid.clone() } else { Vec::new() };
-            let detail = Self { grid, ..self.clone() }.detail(at);
-            let mut row =
-                symbol_row(&detail.symbol, &detail.values, &detail.choice.forecasts, detail.linear.as_ref());
-            row.notes
-                .extend((at % 3 == 0).then(|| "The best hidden size is at the edge of the grid.".to_owned()));
-            symbols.push(row);
+            let detail = self.detail(&design, at);
+            let group = |choice: &Choice| GroupSummary {
+                group: choice.group.unwrap(),
+                best: choice.best,
+                assessment: choice.assessment.clone(),
+                p_value: choice.assessment.p_value,
+            };
+            symbols.push(Summary {
+                chosen: vec![vec![detail.choice.best]; self.folds],
+                groups: detail.groups.iter().map(group).collect(),
+                ..summary(&detail.series.symbol, detail.choice.assessment.clone())
+            });
             details.extend((at < DETAILED_SYMBOLS).then_some(detail));
         }
-        let swept = KEYS
-            .iter()
-            .zip(&self.grid)
-            .map(|(&key, &count)| (key, (0..count).map(|at| value(key, at)).collect()));
-        let fixed = "target=log-return lags=10 scale=zscore mode=rolling hidden=8 activation=sigmoid output=linear \
-                     init=nguyen-widrow hybrid=false algorithm=bp momentum=0.9 batch=1 epochs=200 goal=0 patience=20";
-        let fixed = fixed.split(' ').filter_map(|setting| setting.split_once('='));
-        let settings: BTreeMap<_, _> =
-            fixed.map(|(key, value)| (key, vec![value.to_owned()])).chain(swept).collect();
-        let configurations = self.grid.iter().product();
+        let note = |at: usize| {
+            at.is_multiple_of(3).then(|| "The best hidden size is at the edge of the grid.".to_owned())
+        };
         Study {
             title: "Hidden size and learning rate".to_owned(),
             language: self.language,
             png: false,
             source: "prices.csv".to_owned(),
             column: "close".to_owned(),
-            method: Method {
-                settings: settings.into_iter().map(|(key, values)| (key.to_owned(), values)).collect(),
-                seed: 1,
-                horizon: self.steps,
-                repeats: 8,
-                configurations,
-                folds: self.folds,
-                window: None,
-                retrain: true,
-                top: 1,
-                is_robust: false,
-            },
-            swept_keys: KEYS[..self.grid.len()].iter().map(|&key| key.to_owned()).collect(),
-            networks: 8 * configurations,
+            networks: 8 * design.grid().configs.len(),
+            design: design.into(),
             diverged: 0,
             symbols,
+            notes: (0..self.symbols).map(|at| Vec::from_iter(note(at))).collect(),
             rejected: Vec::new(),
             details,
             version: "0.1.0".to_owned(),
         }
     }
 
-    fn detail(&self, symbol: usize) -> Detail {
+    fn detail(&self, design: &Design, symbol: usize) -> Detail {
         let random = &mut Random::new(symbol as u64);
         let (mut values, mut change) = (vec![self.level], 0.0);
         for row in 1..self.rows {
             change = 0.15 * change + self.volatility * random.normal();
             values.push(values[row - 1] * (1.0 + change));
         }
-        let block = (self.rows * 15 / 100).max(self.steps + self.folds) / self.folds;
-        let first_test = self.rows - (block * self.folds).max(self.steps);
-        let fold = |at: usize| {
-            let start = first_test + at * block;
-            let chosen = vec![format!("hidden={}, learning_rate=0.01", 2 * at + 2)];
-            FoldRows {
-                training: 0..start * 4 / 5,
-                validation: start * 4 / 5..start,
-                test: start..start + block,
-                chosen,
-            }
+        let days = NaiveDate::from_ymd_opt(2006, 1, 4).unwrap().iter_days();
+        let days = days.filter(|day| day.weekday().number_from_monday() < 6);
+        let series = Series {
+            dates: days.take(self.rows).map(Date::Day).collect(),
+            ..Series::numbered(&format!("{:06}.SH", 600_000 + 7 * symbol), values.clone())
         };
-        let mut choice = self.choice(&values, first_test, "", self.steps, random);
-        let linear = self.choice(&values, first_test, "", self.steps, random).forecasts;
+        let folds = design.spec().split.folds(&series, self.steps).unwrap();
+        let first_test = folds[0].test.range().start;
+        let configs = self.configs(design, random);
+        let best_of = |group: Option<usize>| {
+            let shared = group.map_or(&[][..], |group| &design.groups()[group]);
+            let has = |tested: &&TestedConfig| {
+                let config = &design.grid().configs[tested.outcome.config];
+                shared.iter().all(|setting| config.setting(setting.key()).as_ref() == Some(setting))
+            };
+            &configs.iter().find(has).unwrap().outcome
+        };
+        let mut choose = |group| self.choice(design, &values, first_test, group, best_of(group), random);
+        let (mut choice, linear) = (choose(None), choose(None).forecasts);
         choice.assessment = skill::assess(&values, &choice.forecasts, Some(&linear));
-        let group = |at: usize| {
-            let label = format!("algorithm={}", ALGORITHMS[at % ALGORITHMS.len()]);
-            self.choice(&values, first_test, &label, if at == 0 { 1 } else { self.steps }, random)
-        };
-        let groups = (0..self.groups).map(group).collect();
-        let validation = Forecasts::random_walk(&values, first_test / 2..first_test - self.steps, self.steps);
+        let groups = (0..design.groups().len()).map(Some).map(choose).collect();
+        let validation = Forecasts::random_walk(&values, folds[0].validation.origins(self.steps), self.steps);
         let intervals = skill::intervals(&values, &validation, &choice.forecasts);
         let last = values[self.rows - 1];
-        let next = |step| NextRow {
+        let next = |step| NextStep {
             step,
             forecast: last,
             bounds: intervals.calibration.bounds(&values, step, last),
         };
-        let days = NaiveDate::from_ymd_opt(2006, 1, 4).unwrap().iter_days();
-        Detail {
-            symbol: format!("{:06}.SH", 600_000 + 7 * symbol),
-            timeline: Timeline::Days(
-                days.filter(|day| day.weekday().number_from_monday() < 6).take(self.rows).collect(),
-            ),
-            folds: (0..self.folds).map(fold).collect(),
-            inputs: vec!["lags(log-return, 10)".to_owned(), "rsi(14)".to_owned()],
-            configs: self.configs(random),
-            linear: Some(linear),
-            next: (1..=self.steps).map(next).collect(),
-            choice,
-            groups,
-            intervals,
-            values,
-        }
+        let next = (1..=self.steps).map(next).collect();
+        Detail { series, folds, configs, choice, groups, intervals, linear: Some(linear), next }
     }
 
     fn or_accident(&self, value: f64, at: usize) -> f64 {
@@ -217,63 +213,61 @@ impl Plan {
 
     fn choice(
         &self,
+        design: &Design,
         values: &[f64],
         first_test: usize,
-        label: &str,
-        steps: usize,
+        group: Option<usize>,
+        best: &Outcome,
         random: &mut Random,
     ) -> Choice {
-        let weight = 0.15 + 0.15 * random.normal();
+        let (weight, steps) =
+            (0.15 + 0.15 * random.normal(), design.grid().configs[best.config].features.steps);
         let forecasts = Forecasts::from_fn(first_test - 1..self.rows - steps, steps, |origin, step| {
             let trend = weight * (values[origin] - values[origin - 1]) * (step as f64).sqrt();
             self.or_accident(values[origin] + trend, origin)
         });
-        let epochs = if label.is_empty() { 120 } else { random.pick(&[12, 40, 200, 1000]) };
+        let epochs = if group.is_none() { 120 } else { random.pick(&[12, 40, 200, 1000]) };
         let curve = |_| {
             let (start, floor) = (3.0 + random.normal().abs(), 0.9 + 0.02 * random.normal());
             let error = |epoch: usize| floor + start / (1.0 + (epoch * epoch * 120 / epochs) as f64 / 9.0);
-            let point = |epoch| {
-                (epoch, self.or_accident(error(epoch), epoch), Some(0.7 * error(epoch) + 2e-4 * epoch as f64))
+            let point = |epoch| CurvePoint {
+                epoch,
+                train_mse: self.or_accident(error(epoch), epoch),
+                validation_mse: Some(0.7 * error(epoch) + 2e-4 * epoch as f64),
             };
             Curve {
                 points: (0..=epochs).map(point).collect(),
                 best_epoch: epochs * random.pick(&[4, 5, 6, 7]) / 10,
             }
         };
-        let assessment = skill::assess(values, &forecasts, None);
-        Choice {
-            label: label.to_owned(),
-            best: format!("{label}, hidden=8, learning_rate=0.01").trim_start_matches(", ").to_owned(),
-            validation_rmse: Some(assessment.rmse * 1.1),
-            p_value: assessment.p_value,
-            curves: (0..8).map(curve).collect(),
-            forecasts,
-            assessment,
-        }
+        let (assessment, curves) = (skill::assess(values, &forecasts, None), (0..8).map(curve).collect());
+        Choice { group, best: best.candidate(), forecasts, assessment, curves }
     }
 
-    fn configs(&self, random: &mut Random) -> Vec<ConfigRow> {
-        let config = |number: usize| {
-            let place = |key: usize| number / self.grid[..key].iter().product::<usize>() % self.grid[key];
-            let off_centre = |key: usize| (place(key) as f64 / self.grid[key] as f64 - 0.4).abs();
-            let excess = 0.02 * (0..self.grid.len()).map(off_centre).sum::<f64>() + 0.001 * random.normal();
-            let error = self.or_accident(self.level * self.volatility * (1.0 + excess), number);
-            let has_no_rate = |key: usize| key == 1 && self.grid.len() > 2 && place(2) == 0;
-            ConfigRow {
-                number,
-                values: (0..self.grid.len())
-                    .map(|key| (!has_no_rate(key)).then(|| value(KEYS[key], place(key))))
-                    .collect(),
-                validation_rmse: Some(error.abs()).filter(|error| error.is_finite()),
-                repeat_rmses: (0..8).map(|_| error * (1.004 + 0.003 * random.normal())).collect(),
-                test_rmse: Some(error * 1.2),
-                chosen: false,
-            }
+    fn configs(&self, design: &Design, random: &mut Random) -> Vec<TestedConfig> {
+        let grid = design.grid();
+        let tested = |config: usize| {
+            let off_centre = |key: &Key| {
+                let (own, values) = (grid.configs[config].setting(*key), &grid.values[key]);
+                let place = values.iter().position(|value| Some(value) == own.as_ref()).unwrap_or(0);
+                (place as f64 / values.len() as f64 - 0.4).abs()
+            };
+            let excess = 0.02 * grid.varied.iter().map(off_centre).sum::<f64>() + 0.001 * random.normal();
+            let error = self.or_accident(self.level * self.volatility * (1.0 + excess), config);
+            let trial = |_| {
+                let validation_mse = Some(error * error * (1.008 + 0.006 * random.normal()));
+                Trial { epochs: 120, best_epoch: 60, stop: Stop::Epochs, train_mse: 0.9, validation_mse }
+            };
+            let validation_rmse = Some(error.abs()).filter(|error| error.is_finite());
+            let outcome =
+                Outcome { config, train_rows: 100, trials: (0..8).map(trial).collect(), validation_rmse };
+            TestedConfig { outcome, test_rmse: Some(error * 1.2), is_chosen: false }
         };
-        let mut configs: Vec<_> = (0..self.grid.iter().product()).map(config).collect();
-        let error = |config: &ConfigRow| config.validation_rmse.unwrap_or(f64::INFINITY);
+        let mut configs: Vec<_> = (0..grid.configs.len()).map(tested).collect();
+        let error = |tested: &TestedConfig| tested.outcome.validation_rmse.unwrap_or(f64::INFINITY);
         configs.sort_by(|a, b| error(a).total_cmp(&error(b)));
-        configs[0].chosen = true;
+        configs.sort_by_key(|tested| grid.configs[tested.outcome.config].features.steps < self.steps);
+        configs[0].is_chosen = true;
         configs
     }
 }

@@ -1,13 +1,15 @@
 //! The sentence that a run ends with.
 
-use report::{Language, SymbolRow, overall_verdict, verdict};
+use forecast::Summary;
+use report::{Language, overall_verdict, verdict};
 use skill::Forecasts;
 
-use crate::made_up::{Random, symbol_row};
+use crate::made_up::{Random, summary};
 
-fn scored(series: &[f64], origins: usize, forecast: impl Fn(usize) -> f64) -> SymbolRow {
+fn scored(series: &[f64], origins: usize, forecast: impl Fn(usize) -> f64) -> Summary {
     let last = series.len() - 1;
-    symbol_row("X", series, &Forecasts::from_fn(last - origins..last, 1, |origin, _| forecast(origin)), None)
+    let forecasts = Forecasts::from_fn(last - origins..last, 1, |origin, _| forecast(origin));
+    summary("X", skill::assess(series, &forecasts, None))
 }
 
 fn zigzag() -> Vec<f64> {
@@ -15,12 +17,12 @@ fn zigzag() -> Vec<f64> {
 }
 
 /// A forecast of the zigzag whose error is `ratio` times the walk's.
-fn zigzag_forecast(origins: usize, ratio: f64) -> SymbolRow {
+fn zigzag_forecast(origins: usize, ratio: f64) -> Summary {
     let series = zigzag();
     scored(&series, origins, |origin| series[origin + 1] + 2.0 * ratio)
 }
 
-fn english(row: &SymbolRow) -> String {
+fn english(row: &Summary) -> String {
     verdict(row, Language::English)
 }
 
@@ -53,14 +55,14 @@ fn beating_the_walk_on_white_noise_is_not_called_a_win() {
 #[test]
 fn a_lower_error_without_significance_is_called_luck() {
     let mut row = zigzag_forecast(100, 0.25);
-    (row.p_value, row.assessment.hardest) = (Some(0.2), Some(skill::Baseline::RandomWalk));
+    (row.corrected.p_value, row.assessment.hardest) = (Some(0.2), Some(skill::Baseline::RandomWalk));
     assert!(english(&row).ends_with("a gap that luck could explain (p = 0.200)."));
 }
 
 #[test]
 fn a_baseline_that_is_hardly_better_than_the_walk_is_not_blamed() {
     let mut row = zigzag_forecast(100, 0.9971);
-    row.p_value = Some(0.2);
+    row.corrected.p_value = Some(0.2);
     (row.assessment.hardest, row.assessment.hardest_ratio) = (Some(skill::Baseline::Drift), Some(0.9974));
     assert!(english(&row).contains("luck"), "{}", english(&row));
 }

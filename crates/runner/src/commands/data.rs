@@ -1,9 +1,9 @@
 //! `bpcast data`: what a file is read as.
 
 use crate::{
-    cli::Overrides,
     error::Result,
     experiment::{DataSettings, Document},
+    options::Overrides,
     results::tables::{number, text},
     store::CsvWriter,
     survey::{mention_rejected, unreadable},

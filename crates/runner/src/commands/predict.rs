@@ -5,20 +5,16 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use features::{Extra, Series};
+use forecast::{Model, NextStep, Series};
 use market::{Dataset, Source};
+use words::Language;
 
 use crate::{
-    cli::Overrides,
     error::{Error, Result},
     experiment::{DataSettings, Document},
-    model::{
-        Model,
-        file::{self, ModelFile},
-    },
-    note::Note,
+    options::Overrides,
     results::tables::{NEXT, next_row},
-    store::{CsvWriter, relocate},
+    store::{CsvWriter, MODEL, ModelFile, relocate},
     survey::{mention_rejected, unreadable},
     terminal::{say, write_results},
 };
@@ -36,7 +32,7 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(mut arguments: Arguments) -> Result<()> {
     if arguments.model.is_dir() {
-        arguments.model.push(file::NAME);
+        arguments.model.push(MODEL);
     }
     let file = ModelFile::open(&arguments.model)?;
     let dataset = load(&arguments, &file)?;
@@ -68,9 +64,7 @@ fn load(arguments: &Arguments, file: &ModelFile) -> Result<Dataset> {
     let folder =
         arguments.model.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     relocate(&mut data, folder, Some(Source::new(&arguments.data, Path::new(""))));
-    let extras =
-        file.models.iter().flat_map(|model| &model.members).flat_map(|member| &member.adapter.features.extra);
-    let columns = Vec::from_iter(extras.filter_map(Extra::column).collect::<BTreeSet<_>>());
+    let columns = Vec::from_iter(BTreeSet::from_iter(file.models.iter().flat_map(Model::columns)));
     let dataset = data.load(&columns)?;
     // Left to itself, the reader takes any lone column, even one that the model never saw the like of.
     if data.options.column.is_none() && ![dataset.column.as_str(), "value"].contains(&file.column.as_str()) {
@@ -119,17 +113,9 @@ fn paired<'a>(
     Ok(pairs)
 }
 
-fn forecast(model: &Model, series: &Series) -> Result<Vec<report::NextRow>> {
-    let rows = series.values.len();
-    if rows < model.reach() {
-        let cause =
-            format!("too few rows: the model's inputs reach back {}, and there are {rows}", model.reach());
-        return Err(Error::input(&series.symbol, cause, "give a longer series"));
-    }
-    if model.lacks_input_at(series, rows - 1) {
-        say(format!("note: {}: {}", series.symbol, Note::walked_instead(1, series.dates[rows - 1]).english));
-    }
-    model.next(series).map_err(|missing| {
-        Error::input(&series.symbol, missing, "give data with the columns that the model was trained on")
-    })
+fn forecast(model: &Model, series: &Series) -> Result<Vec<NextStep>> {
+    let (path, notes) =
+        model.predict(series).map_err(|why| Error::input(&series.symbol, why.cause, why.help))?;
+    notes.iter().for_each(|note| say(format!("note: {}: {}", series.symbol, note.text(Language::English))));
+    Ok(path)
 }

@@ -5,17 +5,21 @@ use std::{
     time::Instant,
 };
 
+use forecast::{Findings, Plan, Shard, Summary};
 use market::Source;
+use rayon::prelude::*;
+use report::Study;
 
 use super::explain::is_example;
 use crate::{
-    cli::{Overrides, Threads},
     error::{Error, Result},
+    estimate::Estimate,
     experiment::{Document, Experiment, shipped},
-    results::{self, Results, USUAL_FILES},
+    options::{Overrides, Threads},
+    progress::RunProgress,
+    results::{self, Screen, USUAL_FILES},
     store::{Access, Folder, Journal, RUN_RECORD, RunRecord, hash_data, json},
     survey::Survey,
-    sweep::{Shard, estimate::Estimate, sweep},
     terminal::{print, say},
 };
 
@@ -51,10 +55,10 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let experiment = Experiment::read(document)?;
     threads.start()?;
     let dataset = experiment.load()?;
-    let survey = Survey::new(&experiment, &dataset, shard)?;
-    survey.announce();
+    let (survey, plan) = Survey::new(&experiment, &dataset)?;
+    survey.announce(&plan);
     if dry_run {
-        return print(Estimate::measure(&survey, shard, began.elapsed()));
+        return print(Estimate::measure(&survey, &plan, shard, began.elapsed()));
     }
     let path = Folder::path_for(out.as_deref(), &stem(&input));
     if matches!(&experiment.data.source, Source::Path(data) if data.is_dir() && data.canonicalize().ok() == path.canonicalize().ok())
@@ -64,34 +68,58 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     }
     if let Some(shard) = shard {
         let folder = Folder::open(&path, Access::Shared)?;
-        sweep(&survey, &Journal::new(&folder, &experiment.filled_in(), &hash_data(&dataset)), Some(shard))?;
+        let journal = Journal::new(&folder, &experiment.filled_in(), &hash_data(&dataset), shard);
+        let progress = RunProgress::new(experiment.design.grid(), plan.work(Some(shard)));
+        plan.train(shard, &journal, &progress).map_err(|error| journal.blame(error))?;
+        drop(progress);
         return print(format!(
             "Shard {shard} is done. Once all are, the same command without --shard writes the results."
         ));
     }
-    let results = complete(&survey, &Folder::open(&path, Access::Alone)?, began)?;
+    let study = complete(&survey, plan, &Folder::open(&path, Access::Alone)?, began)?;
     say(format!("Results are in {}; open report.html there.\n", path.display()));
-    print(results)
+    print(Screen(&study))
 }
 
 /// Does whatever the folder's journal lacks, and puts the results in place.
-pub(super) fn complete(survey: &Survey, folder: &Folder, began: Instant) -> Result<Results> {
+pub(super) fn complete(survey: &Survey, plan: Plan, folder: &Folder, began: Instant) -> Result<Study> {
     folder.check_free(USUAL_FILES)?;
-    let data = hash_data(survey.dataset);
-    let journal = Journal::new(folder, &survey.experiment.filled_in(), &data);
-    let read = began.elapsed();
-    sweep(survey, &journal, None)?;
+    let (experiment, data) = (survey.experiment, hash_data(survey.dataset));
+    let journal = Journal::new(folder, &experiment.filled_in(), &data, Shard::WHOLE);
+    let (read, work) = (began.elapsed(), plan.work(None));
+    let findings = plan.run(&journal, &RunProgress::new(experiment.design.grid(), work));
+    let findings = findings.map_err(|error| journal.blame(error))?;
+    let gap_to_burn = gap_to_burn(&findings)?;
     let swept = began.elapsed();
     let mut staging = folder.stage()?;
-    let results = results::write(survey, &journal, &mut staging)?;
+    let study = results::write(survey, findings, &journal, &mut staging)?;
     let seconds = [("read", read), ("train", swept - read), ("write", began.elapsed() - swept)];
     let seconds = seconds.map(|(stage, time)| (stage, time.as_secs_f64()));
-    tracing::info!(?seconds, results.gap_to_burn, "finished");
-    let record = RunRecord::new(&folder.path, &survey.experiment.data, &seconds, results.gap_to_burn);
-    staging.write(RUN_RECORD, &json(&record))?;
+    tracing::info!(?seconds, gap_to_burn, "finished");
+    staging
+        .write(RUN_RECORD, &json(&RunRecord::new(&folder.path, &experiment.data, &seconds, gap_to_burn)))?;
     folder.publish(staging, data)?;
     journal.remove()?;
-    Ok(results)
+    Ok(study)
+}
+
+/// The largest gap between the kernel's gradient and burn's, for each symbol's best configuration at its
+/// starting weights. A mismatch is an error.
+fn gap_to_burn(findings: &Findings) -> Result<f64> {
+    let gap = |symbol: &Summary| {
+        let (plan, best) =
+            (&findings.plan.symbols[symbol.place], symbol.chosen[symbol.chosen.len() - 1][0].config);
+        let (job, samples) = plan.first_job(best).expect("it was trained on these rows");
+        autodiff::check_kernel(&job.start, &samples, &job.training).map_err(|mismatch| {
+            let help = "do not trust this build's results; `bpcast compare` on this experiment shows more";
+            Error::check(
+                plan.design.grid().describe(best),
+                format!("the gradient differs from burn's: {mismatch}"),
+                help,
+            )
+        })
+    };
+    findings.symbols.par_iter().map(gap).try_reduce(|| 0.0, |one, other| Ok(one.max(other)))
 }
 
 /// The experiment file `input`, or the default experiment on the data `input`.

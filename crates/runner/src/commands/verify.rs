@@ -9,16 +9,17 @@ use std::{
 };
 
 use market::{Dataset, Source};
+use words::counted;
 
 use super::run::complete;
 use crate::{
-    cli::Threads,
     error::{AtPath, Error, Result},
     experiment::{Document, Experiment},
+    options::Threads,
     results::EXPERIMENT,
     store::{Access, Folder, MANIFEST, Manifest, PROGRAM_VERSION, hash_data, hash_file, relocate},
     survey::Survey,
-    terminal::{counted, print},
+    terminal::print,
 };
 
 #[derive(clap::Args)]
@@ -53,7 +54,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     }
     let faults: Vec<String> = faults.into_values().collect();
     if faults.is_empty() {
-        let files = counted(manifest.files.len() as u64, "file");
+        let files = counted(manifest.files.len(), "file");
         return print(format!(
             "Verified: the values read are unchanged, and recomputing gives the same bytes in all {files}."
         ));
@@ -111,11 +112,8 @@ fn recompute(arguments: &Arguments, manifest: &Manifest) -> Result<Faults> {
         return Ok([(String::new(), changed.join("\n"))].into());
     }
     let scratch = tempfile::tempdir().writing(&std::env::temp_dir())?;
-    complete(
-        &Survey::new(&experiment, &dataset, None)?,
-        &Folder::open(scratch.path(), Access::Alone)?,
-        Instant::now(),
-    )?;
+    let (survey, plan) = Survey::new(&experiment, &dataset)?;
+    complete(&survey, plan, &Folder::open(scratch.path(), Access::Alone)?, Instant::now())?;
     let recomputed = Manifest::open(scratch.path())?;
     // A PNG's pixels depend on the machine's fonts; its hash was checked, and so is the SVG that it shows.
     let names: BTreeSet<&String> =

@@ -35,8 +35,8 @@ pub(crate) struct Entry {
 pub(crate) struct Document {
     name: String,
     entries: BTreeMap<String, Entry>,
-    /// Each line of the filled-in file, with its section.
-    filled_in: Vec<(String, String)>,
+    /// Each key of the filled-in file with its value, or else with a comment.
+    filled_in: Vec<(String, Result<Value, String>)>,
 }
 
 impl Document {
@@ -186,11 +186,17 @@ impl Document {
 
     /// Puts `key = value` into the filled-in file.
     pub(super) fn record(&mut self, key: &str, value: &Value) {
-        self.record_line(key, format!("{} = {value}", bare(key)));
+        self.filled_in.push((key.to_owned(), Ok(value.clone())));
     }
 
-    pub(super) fn record_line(&mut self, key: &str, line: String) {
-        self.filled_in.push((key.split_once('.').map_or("", |(section, _)| section).to_owned(), line));
+    pub(super) fn record_comment(&mut self, key: &str, comment: String) {
+        self.filled_in.push((key.to_owned(), Err(comment)));
+    }
+
+    /// What was recorded in one section, by bare name.
+    pub(super) fn section(&self, section: &str) -> impl Iterator<Item = (&str, &Result<Value, String>)> {
+        let is_under = move |key: &str| key.split_once('.').map_or("", |(section, _)| section) == section;
+        self.filled_in.iter().filter(move |(key, _)| is_under(key)).map(|(key, value)| (bare(key), value))
     }
 
     /// The settings read so far as a TOML file, with `sections` in this order.
@@ -200,12 +206,10 @@ impl Document {
             if !section.is_empty() {
                 text += &format!("\n[{section}]\n");
             }
-            text.extend(
-                self.filled_in
-                    .iter()
-                    .filter(|(under, _)| under == section)
-                    .map(|(_, line)| format!("{line}\n")),
-            );
+            text.extend(self.section(section).map(|line| match line {
+                (name, Ok(value)) => format!("{name} = {value}\n"),
+                (name, Err(comment)) => format!("# {name}: {comment}\n"),
+            }));
         }
         text
     }

@@ -67,3 +67,10 @@ pub(crate) fn nearest<'a>(typed: &str, candidates: impl Iterator<Item = &'a str>
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, candidate)| candidate)
 }
+
+pub(crate) fn seed(value: &Value) -> Result<u64, String> {
+    value
+        .as_integer()
+        .and_then(|seed| u64::try_from(seed).ok())
+        .ok_or_else(|| "a whole number, 0 or more".into())
+}

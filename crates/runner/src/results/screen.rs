@@ -2,48 +2,47 @@
 
 use std::fmt;
 
-use report::{Cell, Detail, Language, Study, Table};
+use forecast::{Detail, Summary, TestedConfig, Verdict};
+use report::{Cell, Study, Table};
+use words::{Language, counted};
 
-use super::{Results, summary::Summary};
-use crate::terminal::counted;
+use super::summary;
 
 const MOST_CONFIGURATIONS: usize = 10;
 const MOST_STEPS: usize = 5;
 const MOST_SYMBOLS: usize = 30;
 
-impl fmt::Display for Results {
+pub(crate) struct Screen<'a>(pub(crate) &'a Study);
+
+impl fmt::Display for Screen<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { summary, study, .. } = self;
+        let Self(study) = self;
         writeln!(formatter, "{}", study.title)?;
-        writeln!(
-            formatter,
-            "Trained {}; {} diverged.",
-            counted(summary.networks, "network"),
-            summary.diverged
-        )?;
+        writeln!(formatter, "Trained {}; {} diverged.", counted(study.networks, "network"), study.diverged)?;
         writeln!(
             formatter,
             "Gradient check: the hand-written gradient agrees with burn's to {:e}.",
             autodiff::TOLERANCE
         )?;
-        match (summary.series.as_slice(), &study.details[0]) {
+        match (study.symbols.as_slice(), &study.details[0]) {
             ([series], detail) => {
-                let chosen = detail.configs.iter().filter(|config| config.chosen).count();
+                let chosen = detail.configs.iter().filter(|config| config.is_chosen).count();
                 let of_best =
                     if chosen > 1 { format!(" (in the best of the {chosen} chosen)") } else { String::new() };
                 writeln!(formatter, "Inputs: {}{of_best}", series.inputs.join(", "))?;
-                series.notes[series.early_notes..]
+                series
+                    .notes
                     .iter()
-                    .try_for_each(|note| writeln!(formatter, "note: {}", note.english))?;
+                    .try_for_each(|note| writeln!(formatter, "note: {}", note.text(Language::English)))?;
                 write!(formatter, "\n{}", best_configurations(study, detail))?;
                 if !detail.groups.is_empty() {
-                    write!(formatter, "\n{}", groups(detail).plain())?;
+                    write!(formatter, "\n{}", groups(study, series).plain())?;
                 }
                 write!(formatter, "\nPast the last date:\n{}", next(detail).plain())?;
             }
-            _ => write!(formatter, "\n{}", symbols(summary))?,
+            _ => write!(formatter, "\n{}", symbols(study))?,
         }
-        write!(formatter, "\n{}", summary.verdict)?;
+        write!(formatter, "\n{}", summary::verdict(study))?;
         match study.language {
             Language::English => Ok(()),
             language => write!(formatter, "\n{}", report::overall_verdict(&study.symbols, language)),
@@ -52,34 +51,30 @@ impl fmt::Display for Results {
 }
 
 fn best_configurations(study: &Study, detail: &Detail) -> String {
-    let keys = study.swept_keys.iter().map(String::as_str);
+    let grid = study.design.grid();
+    let keys = grid.varied.iter().map(|key| key.name());
     let mut table =
         Table::new(["rank"].into_iter().chain(keys).chain(["validation RMSE", "test RMSE", "chosen"]));
-    for (rank, config) in (1_usize..).zip(&detail.configs).take(MOST_CONFIGURATIONS) {
-        let values = config.values.iter().map(|value| Cell::from(value.as_deref()));
-        let scores = [
-            config.validation_rmse.into(),
-            config.test_rmse.into(),
-            if config.chosen { "*" } else { "" }.into(),
-        ];
+    for (rank, TestedConfig { outcome, test_rmse, is_chosen }) in
+        (1_usize..).zip(&detail.configs).take(MOST_CONFIGURATIONS)
+    {
+        let values = grid.varied.iter().map(|&key| grid.configs[outcome.config].setting(key).into());
+        let scores =
+            [outcome.validation_rmse.into(), (*test_rmse).into(), if *is_chosen { "*" } else { "" }.into()];
         table.push([rank.into()].into_iter().chain(values).chain(scores));
     }
     let fold = if detail.folds.len() > 1 { " in the last fold" } else { "" };
-    let retrained = if study.method.retrain { ", before retraining" } else { "" };
-    format!(
-        "Best of {}{fold}{retrained}:\n{}",
-        counted(detail.configs.len() as u64, "configuration"),
-        table.plain()
-    )
+    let retrained = if study.design.spec().retrain { ", before retraining" } else { "" };
+    format!("Best of {}{fold}{retrained}:\n{}", counted(detail.configs.len(), "configuration"), table.plain())
 }
 
-fn groups(detail: &Detail) -> Table {
+fn groups(study: &Study, summary: &Summary) -> Table {
     let mut table = Table::new(["group", "steps", "validation RMSE", "test RMSE", "ratio to the walk", "p"]);
-    for group in &detail.groups {
+    for group in &summary.groups {
         table.push([
-            group.label.as_str().into(),
-            group.forecasts.steps.into(),
-            group.validation_rmse.into(),
+            study.design.group_label(group.group).into(),
+            group.assessment.steps.len().into(),
+            group.best.validation_rmse.into(),
             group.assessment.rmse.into(),
             group.assessment.rmse_ratio.map(Cell::Ratio).into(),
             group.p_value.map(Cell::PValue).into(),
@@ -97,30 +92,30 @@ fn next(detail: &Detail) -> Table {
     table
 }
 
-fn symbols(summary: &Summary) -> String {
+fn symbols(study: &Study) -> String {
     let mut table =
         Table::new(["symbol", "ratio to the walk", "p", "p over the grid", "beats the walk", "notes"]);
-    let mut ranked: Vec<_> = summary.series.iter().collect();
+    let mut ranked: Vec<_> = study.symbols.iter().zip(&study.notes).collect();
     let p_value = |p_value: Option<f64>| p_value.unwrap_or(f64::INFINITY);
-    ranked.sort_by(|a, b| p_value(a.p_values.p_value).total_cmp(&p_value(b.p_values.p_value)));
-    for series in ranked.iter().take(MOST_SYMBOLS) {
-        let verdict = match series.p_values.p_value {
-            None => "cannot tell",
-            Some(_) if series.beats_random_walk => "yes",
-            Some(_) => "no",
+    ranked.sort_by(|a, b| p_value(a.0.corrected.p_value).total_cmp(&p_value(b.0.corrected.p_value)));
+    for (series, notes) in ranked.iter().take(MOST_SYMBOLS) {
+        let verdict = match series.verdict() {
+            Verdict::CannotTell => "cannot tell",
+            Verdict::BeatsRandomWalk => "yes",
+            Verdict::NoBetter => "no",
         };
         table.push([
             series.symbol.as_str().into(),
-            series.rmse_ratio.map(Cell::Ratio).into(),
-            series.p_values.p_value.map(Cell::PValue).into(),
-            series.p_values.p_value_grid.map(Cell::PValue).into(),
+            series.assessment.rmse_ratio.map(Cell::Ratio).into(),
+            series.corrected.p_value.map(Cell::PValue).into(),
+            series.corrected.p_value_grid.map(Cell::PValue).into(),
             verdict.into(),
-            series.notes.len().into(),
+            notes.len().into(),
         ]);
     }
     let more = match ranked.len().saturating_sub(MOST_SYMBOLS) {
         0 => String::new(),
-        more => format!("... and {}.\n", counted(more as u64, "more symbol")),
+        more => format!("... and {}.\n", counted(more, "more symbol")),
     };
     table.plain()
         + &more

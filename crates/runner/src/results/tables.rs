@@ -1,21 +1,16 @@
 //! The rows of `trials`, `configs`, `forecasts`, `groups` and `next`.
 
+use forecast::{Detail, Key, NextStep, Series, Setting, SymbolPlan, TestedConfig};
 use market::{
     Cell,
     CellKind::{self, Flag, Integer, Number, Text},
-    Series,
 };
-use report::NextRow;
 use skill::Forecasts;
 
 use crate::{
-    conclude::Conclusion,
     error::Result,
-    experiment::{Experiment, Format, Grid},
-    plan::Plan,
-    select::Selection,
+    experiment::{Experiment, Format},
     store::{Staging, TableWriter},
-    sweep::Outcome,
 };
 
 type Columns<'a> = &'a [(&'a str, CellKind)];
@@ -55,7 +50,7 @@ pub(crate) const NEXT: Columns = &[
 
 /// The open tables of one run.
 pub(super) struct Tables {
-    swept: Vec<CellKind>,
+    swept: Vec<(Key, CellKind)>,
     trials: Option<TableWriter>,
     configs: TableWriter,
     forecasts: TableWriter,
@@ -65,20 +60,20 @@ pub(super) struct Tables {
 
 impl Tables {
     pub(super) fn create(staging: &mut Staging, experiment: &Experiment) -> Result<Self> {
-        let (grid, format) = (&experiment.grid, experiment.format);
-        // `epochs` is already the name of the epochs that a trial ran.
-        let named = |key: &String| if key == "epochs" { "epochs_limit".to_owned() } else { key.clone() };
-        let in_trials: Vec<String> = grid.swept_keys.iter().map(named).collect();
-        let swept: Vec<CellKind> = grid.swept_keys.iter().map(|key| kind_of(grid, key)).collect();
-        let mut by_config = |stem, keys: &[String], rest: Columns| {
-            let keys: Vec<_> = keys.iter().map(String::as_str).zip(swept.iter().copied()).collect();
+        let (design, format) = (&experiment.design, experiment.format);
+        let swept =
+            Vec::from_iter(experiment.swept.iter().map(|&key| (key, kind_of(&design.grid().values[&key]))));
+        let mut by_config = |stem, name: fn(Key) -> &'static str, rest: Columns| {
+            let keys: Vec<_> = swept.iter().map(|&(key, kind)| (name(key), kind)).collect();
             TableWriter::create(staging, stem, format, &[CONFIG_KEY, &keys, rest].concat())
         };
-        let trials = experiment.writes_trials.then(|| by_config("trials", &in_trials, TRIAL)).transpose()?;
-        let configs = by_config("configs", &grid.swept_keys, CONFIG)?;
+        // `epochs` is already the name of the epochs that a trial ran.
+        let in_trials = |key: Key| if key == Key::Epochs { "epochs_limit" } else { key.name() };
+        let trials = experiment.writes_trials.then(|| by_config("trials", in_trials, TRIAL)).transpose()?;
+        let configs = by_config("configs", Key::name, CONFIG)?;
         let by_group = [&[("group", Text)], FORECAST].concat();
-        let groups = (!experiment.groups.labels.is_empty())
-            .then(|| TableWriter::create(staging, "groups", format, &by_group));
+        let groups =
+            (!design.groups().is_empty()).then(|| TableWriter::create(staging, "groups", format, &by_group));
         Ok(Self {
             swept,
             trials,
@@ -91,16 +86,15 @@ impl Tables {
 
     pub(super) fn add_fold(
         &mut self,
-        plan: &Plan,
+        plan: &SymbolPlan,
         fold: usize,
-        outcomes: &[Outcome],
-        selection: &Selection,
+        configs: &[TestedConfig],
     ) -> Result<()> {
-        for outcome in outcomes {
-            let labels = plan.config(outcome.config).labels.iter().zip(&self.swept);
+        for TestedConfig { outcome, test_rmse, is_chosen } in configs {
+            let config = plan.config(outcome.config);
             let mut row = vec![text(&plan.series.symbol), integer(fold + 1), integer(outcome.config + 1)];
-            row.extend(labels.map(|(label, &kind)| {
-                label.as_ref().and_then(|label| cell_of(label, kind)).unwrap_or(Cell::Empty)
+            row.extend(self.swept.iter().map(|&(key, kind)| {
+                config.setting(key).and_then(|value| cell_of(&value, kind)).unwrap_or(Cell::Empty)
             }));
             let (key_length, weights) = (row.len(), plan.architecture(outcome.config).weight_count());
             if let Some(trials) = &mut self.trials {
@@ -117,34 +111,27 @@ impl Tables {
                     row.truncate(key_length);
                 }
             }
-            let test_rmse = outcome.test.as_ref().map(|test| test.open(selection).rmse);
-            row.extend([outcome.validation_rmse, outcome.validation_spread(), test_rmse].map(number));
-            row.push(Cell::Flag(selection.is_chosen(outcome.config)));
+            row.extend([outcome.validation_rmse, outcome.validation_spread(), *test_rmse].map(number));
+            row.push(Cell::Flag(*is_chosen));
             self.configs.push(&row)?;
         }
         Ok(())
     }
 
-    pub(super) fn add_forecasts(
-        &mut self,
-        plan: &Plan,
-        conclusion: &Conclusion,
-        next: &[NextRow],
-    ) -> Result<()> {
-        for (row, &bounds) in
-            forecast_rows(plan, &conclusion.overall.forecasts).zip(&conclusion.intervals.bounds)
-        {
+    pub(super) fn add_forecasts(&mut self, plan: &SymbolPlan, detail: &Detail) -> Result<()> {
+        for (row, &bounds) in forecast_rows(plan, &detail.choice.forecasts).zip(&detail.intervals.bounds) {
             self.forecasts.push(&Vec::from_iter(row.into_iter().chain(bound_cells(bounds))))?;
         }
         if let Some(table) = &mut self.groups {
-            for group in &conclusion.groups {
+            for group in &detail.groups {
+                let label = text(group.group.map_or(String::new(), |group| plan.design.group_label(group)));
                 let mut rows = forecast_rows(plan, &group.forecasts);
                 rows.try_for_each(|row| {
-                    table.push(&Vec::from_iter(std::iter::once(text(&group.label)).chain(row)))
+                    table.push(&Vec::from_iter(std::iter::once(label.clone()).chain(row)))
                 })?;
             }
         }
-        next.iter().try_for_each(|row| self.next.push(&next_row(plan.series, row)))
+        detail.next.iter().try_for_each(|row| self.next.push(&next_row(plan.series, row)))
     }
 
     pub(super) fn finish(self) -> Result<()> {
@@ -156,7 +143,7 @@ impl Tables {
     }
 }
 
-fn forecast_rows<'a>(plan: &'a Plan, forecasts: &'a Forecasts) -> impl Iterator<Item = [Cell; 8]> + 'a {
+fn forecast_rows<'a>(plan: &'a SymbolPlan, forecasts: &'a Forecasts) -> impl Iterator<Item = [Cell; 8]> + 'a {
     let Series { symbol, dates, values, .. } = plan.series;
     let origins = (1..)
         .zip(&plan.folds)
@@ -180,7 +167,7 @@ fn forecast_rows<'a>(plan: &'a Plan, forecasts: &'a Forecasts) -> impl Iterator<
 }
 
 /// A row under [`NEXT`].
-pub(crate) fn next_row(series: &Series, row: &NextRow) -> [Cell; 6] {
+pub(crate) fn next_row(series: &Series, row: &NextStep) -> [Cell; 6] {
     let [lower, upper] = bound_cells(row.bounds);
     [
         text(&series.symbol),
@@ -198,17 +185,18 @@ fn bound_cells(bounds: Option<(f64, f64)>) -> [Cell; 2] {
 }
 
 /// The narrowest kind that holds every value of a swept key.
-fn kind_of(grid: &Grid, key: &str) -> CellKind {
-    let holds_all = |kind: &CellKind| grid.values_of(key).iter().all(|label| cell_of(label, *kind).is_some());
+fn kind_of(values: &[Setting]) -> CellKind {
+    let holds_all = |kind: &CellKind| values.iter().all(|value| cell_of(value, *kind).is_some());
     [Integer, Number, Flag].into_iter().find(holds_all).unwrap_or(Text)
 }
 
-fn cell_of(label: &str, kind: CellKind) -> Option<Cell> {
-    match kind {
-        Integer => label.parse().ok().map(Cell::Integer),
-        Number => label.parse().ok().filter(|number: &f64| number.is_finite()).map(Cell::Number),
-        Flag => label.parse().ok().map(Cell::Flag),
-        Text => Some(text(label)),
+fn cell_of(value: &Setting, kind: CellKind) -> Option<Cell> {
+    match (kind, value) {
+        (Integer, _) => value.count().map(integer),
+        (Number, _) => value.number().map(Cell::Number),
+        (Flag, Setting::Hybrid(flag)) => Some(Cell::Flag(*flag)),
+        (Flag, _) => None,
+        (Text, _) => Some(text(value)),
     }
 }
 

@@ -6,7 +6,7 @@ use market::Dataset;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::read_versioned;
+use super::json::read_versioned;
 use crate::error::{Error, Result};
 
 pub(crate) const MANIFEST: &str = "manifest.json";

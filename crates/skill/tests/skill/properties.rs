@@ -13,7 +13,7 @@ fn a_table_is_read_by_origin_and_step() {
     assert_eq!(Vec::from_iter(walk.errors(&series)), [2.0, 6.0, 4.0, 12.0]);
     assert!((walk.rmse(&series) - 50.0_f64.sqrt()).abs() < 1e-14);
     let other = Forecasts { values: vec![0.0, 2.0, 6.0, 8.0], ..walk };
-    assert_eq!(Forecasts::mean(&[&walk, &other]).values, [1.0, 2.0, 5.0, 6.0]);
+    assert_eq!(skill::moments::average([&walk.values, &other.values]), [1.0, 2.0, 5.0, 6.0]);
 }
 
 #[test]

@@ -6,9 +6,9 @@ use std::{collections::BTreeSet, fmt, time::Duration};
 use autodiff::GradientStudy;
 use bp::{Algorithm, Architecture, Batch, Training};
 use indicatif::HumanDuration;
+use words::counted;
 
 use super::{Case, Subject, timing};
-use crate::terminal::counted;
 
 /// All training runs together get about this many seconds of one core.
 const RUN_SECONDS: f64 = 40.0;
@@ -85,23 +85,23 @@ impl fmt::Display for Budget<'_> {
         let Subject { cases, rows, .. } = self.subject;
         let cost =
             |budget: &Budget| HumanDuration(Duration::from_secs_f64(budget.seconds().clamp(1.0, 1e15)));
-        let configurations = counted(cases.len() as u64, "configuration");
+        let configurations = counted(cases.len(), "configuration");
         writeln!(formatter, "Comparing {configurations}: about {} of one core's time.", cost(self))?;
         let is_cut = |case: &&Case| self.size(case) != Size { rows: *rows, epochs: case.training.epochs };
         let cut: Vec<Size> = cases.iter().filter(is_cut).map(|case| self.size(case)).collect();
         let mut cuts = Vec::new();
         if let Some(least) = cut.iter().min_by_key(|size| (size.epochs, size.rows)) {
-            let (epochs, rows) = (counted(least.epochs as u64, "epoch"), counted(least.rows as u64, "row"));
+            let (epochs, rows) = (counted(least.epochs, "epoch"), counted(least.rows, "row"));
             cuts.push(format!(
                 "training is cut in {}, to as little as {epochs} on {rows}",
-                counted(cut.len() as u64, "configuration")
+                counted(cut.len(), "configuration")
             ));
         }
         cuts.extend(
             (self.timed_rows < *rows)
-                .then(|| format!("epochs are timed on {}", counted(self.timed_rows as u64, "row"))),
+                .then(|| format!("epochs are timed on {}", counted(self.timed_rows, "row"))),
         );
-        let untimed = counted(self.untimed_networks as u64, "network shape");
+        let untimed = counted(self.untimed_networks, "network shape");
         cuts.extend((self.untimed_networks > 0).then(|| format!("the timings leave out {untimed}")));
         if cuts.is_empty() {
             return Ok(());

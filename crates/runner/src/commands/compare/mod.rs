@@ -21,12 +21,12 @@ use super::{
     run::{document_of, stem},
 };
 use crate::{
-    cli::{Overrides, Threads},
     error::{Error, Result},
     experiment::Experiment,
+    options::{Overrides, Threads},
+    progress::Progress,
     store::{Access, Folder, Hashes, hash_data},
     survey::Survey,
-    sweep::{Progress, Workbench},
     terminal::{print, say},
 };
 
@@ -115,33 +115,35 @@ fn on_example(Example { title, job, samples, .. }: &Example, arguments: &Argumen
 /// Each configuration's first repeat, on the training rows of the first symbol's last fold.
 fn on_experiment(experiment: &Experiment, arguments: &Arguments) -> Result<()> {
     let dataset = experiment.load()?;
-    let survey = Survey::new(experiment, &dataset, None)?;
-    let plan = survey.plans().next().expect("a survey has a usable symbol");
+    let (survey, plans) = Survey::new(experiment, &dataset)?;
+    let (plan, grid) = (&plans.symbols[0], experiment.design.grid());
     say(dataset.summary());
-    if survey.symbols() > 1 {
+    if plans.symbols.len() > 1 {
         say(format!("Only {} is used; name another with --symbols.", plan.series.symbol));
     }
-    let mut configs = plan.bundles.concat();
+    let mut configs = Vec::from_iter(plan.configs());
     configs.sort_unstable();
-    if configs.len() < experiment.grid.configs.len() {
-        plan.notes.iter().for_each(|note| say(format!("note: {}", note.english)));
+    if configs.len() < grid.configs.len() {
+        survey
+            .early_notes(plan, words::Language::English)
+            .iter()
+            .for_each(|note| say(format!("note: {note}")));
     }
     let case = |config: usize| Case {
         config: config + 1,
-        name: experiment.grid.describe(config),
+        name: grid.describe(config),
         architecture: plan.architecture(config),
         training: &plan.config(config).training,
     };
-    let rows = &plan.folds[plan.folds.len() - 1].training;
+    let rows = &plan.last_fold().training;
     let prepare = &|case: &Case| {
-        let bench = Workbench::on_rows(&plan, case.config - 1, rows).ok_or_else(|| {
+        plan.first_job(case.config - 1).ok_or_else(|| {
             Error::input(
                 &case.name,
                 "the training rows hold no complete window",
                 "use fewer lags, or more rows",
             )
-        })?;
-        Ok((Job { start: bench.start(case.config - 1, 0), training: case.training.clone() }, bench.training))
+        })
     };
     let (cases, rows) = (configs.into_iter().map(case).collect(), rows.range().len());
     compare(&Subject { title: &experiment.title, cases, rows, prepare, data: hash_data(&dataset) }, arguments)

@@ -2,15 +2,15 @@
 
 use autodiff::{DIFFERENCE_TOLERANCE, GradientStudy, Outcome, RUN_TOLERANCE, TOLERANCE};
 use report::{Cell, Table};
+use words::counted;
 
 use super::{Finding, Timing, tables::outcome_name, timing::SHARED};
-use crate::terminal::counted;
 
 pub(super) const FILE: &str = "summary.txt";
 const MOST_ROWS: usize = 12;
 
 pub(super) fn summary(title: &str, findings: &[Finding], timings: &[Timing]) -> String {
-    let all = counted(findings.len() as u64, "configuration");
+    let all = counted(findings.len(), "configuration");
     let verdict = match findings.iter().filter(|found| found.mismatch().is_some()).count() {
         0 => remark(findings, |_| true, "the hand-written gradient agrees with burn's"),
         wrong => format!("MISMATCH in {wrong} of {all}.\n"),

@@ -10,8 +10,7 @@ use crate::{
     experiment::{
         Document,
         axes::activation,
-        seed,
-        values::{choice, count, number, text},
+        values::{choice, count, number, seed, text},
     },
 };
 

@@ -4,13 +4,13 @@ use std::{collections::BTreeSet, iter::zip};
 
 use bp::{Parameter, Stop, Trained};
 use report::{Cell, Table};
+use words::counted;
 
 use super::{
     Example,
     step::{Line, Step},
     working::{definition, listed, rounded},
 };
-use crate::terminal::counted;
 
 /// Equations (1) to (8) of `docs/backpropagation.md`.
 const EQUATIONS: [&str; 8] = [
@@ -107,7 +107,7 @@ impl<'a> Page<'a> {
         if samples.len() > MOST_SAMPLES_SHOWN {
             remarks += &format!(" The first {MOST_SAMPLES_SHOWN} of {} samples are shown.", samples.len());
         }
-        let heading = self.heading(2, &format!("After {}", counted(trained.epochs as u64, "epoch")));
+        let heading = self.heading(2, &format!("After {}", counted(trained.epochs, "epoch")));
         [String::new(), heading, self.table(&table), remarks].join("\n")
     }
 

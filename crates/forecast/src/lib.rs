@@ -1,0 +1,63 @@
+//! The engine of bpcast: a specification and a panel of series in, findings out.
+//!
+//! ```
+//! use forecast::{Memory, Series, Setting, Spec, Verdict};
+//!
+//! let prices = (0..400).map(|day| 100.0 + f64::from(day * day % 11)).collect();
+//! let panel = [Series::numbered("toy", prices)];
+//! let grid = vec![Setting::Lags(2), Setting::Lags(6), Setting::Hidden(vec![4]), Setting::Hidden(vec![8])];
+//! let design = Spec { grid, repeats: 2, ..Spec::default() }.check()?;
+//!
+//! let cache = Memory::default();
+//! let findings = forecast::run(&design, &panel, &cache, &())?;
+//! assert_eq!(findings.symbols[0].verdict(), Verdict::BeatsRandomWalk);
+//! # Ok::<(), forecast::Error>(())
+//! ```
+//!
+//! It touches no file, terminal or clock, and trains on the rayon pool from which it is called. A
+//! [`Regressor`] does the same search on plain matrices. Each module imports only those above it:
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | `error`, `outcome` | Refusals, and a configuration's scores |
+//! | `cache`, `observer` | The two ways into a running sweep |
+//! | `spec`, `note` | Settings, the grid and the checked [`Design`]; remarks on them |
+//! | `regressor` | Scaling, the linear part, the repeats and their scores, on matrices |
+//! | `model` | Networks that forecast a series, as they are saved |
+//! | `select` | The choice, by validation error alone |
+//! | `plan` | Each symbol's folds and units of work |
+//! | `sweep` | Units to trials |
+//! | `conclude` | Trials to test forecasts, tests and a model |
+//! | `findings`, `schedule` | The verdicts over all symbols, and the order of the work |
+
+mod cache;
+mod conclude;
+mod error;
+mod findings;
+mod model;
+mod note;
+mod observer;
+mod outcome;
+mod plan;
+mod regressor;
+mod schedule;
+mod select;
+mod spec;
+mod sweep;
+
+pub use bp::{Activation, Algorithm, Batch, Init, Parameter, Precision, Samples};
+pub use cache::{Cache, Memory, Records};
+pub use conclude::{Choice, Curve};
+pub use error::{Error, Refusal};
+pub use features::{Column, Date, Extra, Mode, Scale, Series, Size, Split, Target, TestPeriod};
+pub use findings::{Detail, Findings, GroupSummary, PValues, Summary, SymbolFindings};
+pub use model::{Model, NextStep};
+pub use note::{Note, Obstacle};
+pub use observer::{Event, Observer};
+pub use outcome::{Candidate, Outcome, Trial};
+pub use plan::{Plan, Shard, SymbolPlan, Unit};
+pub use regressor::{Fitted, Regressor};
+pub use schedule::run;
+pub use select::{Selection, TestedConfig};
+pub use skill::Verdict;
+pub use spec::{Combine, Config, Design, Grid, Key, Recipe, Setting, Spec, labelled, limits};

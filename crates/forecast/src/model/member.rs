@@ -1,0 +1,114 @@
+//! One configuration's networks, between a series and its forecasts.
+
+use std::ops::Range;
+
+use bp::Network;
+use features::{Features, Inputs, Mode, Scaler};
+use serde::{Deserialize, Serialize};
+use skill::{Forecasts, moments::average};
+
+use super::vote::Vote;
+use crate::{
+    regressor::{Prepared, Preprocessor},
+    spec::limits,
+};
+
+/// A preprocessor, applied to some origins of a series.
+pub(crate) struct Forecaster<'a> {
+    preprocessor: &'a Preprocessor,
+    inputs: &'a Inputs<'a>,
+    origins: Range<usize>,
+    /// The rows that all networks share, unless each feeds on its own forecasts.
+    direct: Option<Prepared<'a>>,
+}
+
+impl<'a> Forecaster<'a> {
+    pub(crate) fn new(preprocessor: &'a Preprocessor, inputs: &'a Inputs, origins: Range<usize>) -> Self {
+        let is_direct = inputs.features().mode != Mode::Rolling;
+        let direct = is_direct.then(|| preprocessor.prepare(inputs.at(origins.clone())));
+        Self { preprocessor, inputs, origins, direct }
+    }
+
+    /// The forecasts of `network`, or without one, of the linear part alone.
+    pub(crate) fn forecast(&self, network: Option<&Network>) -> Forecasts {
+        let Self { preprocessor, inputs, origins, direct } = self;
+        self.table(match direct {
+            Some(rows) => inputs.decode(origins.clone(), rows.predict(network)),
+            None => inputs.roll(origins.clone(), |rows| preprocessor.prepare(rows.to_vec()).predict(network)),
+        })
+    }
+
+    /// The mean forecast of at least one network.
+    pub(crate) fn mean<'n>(&self, networks: impl IntoIterator<Item = &'n Network>) -> Forecasts {
+        self.table(average(networks.into_iter().map(|network| self.forecast(Some(network)).values)))
+    }
+
+    fn table(&self, values: Vec<f64>) -> Forecasts {
+        Forecasts { first_origin: self.origins.start, steps: self.inputs.features().steps, values }
+    }
+}
+
+/// A chosen configuration, trained.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "Saved", into = "Saved")]
+pub(crate) struct Member {
+    pub(crate) features: Features,
+    pub(crate) preprocessor: Preprocessor,
+    /// The least and greatest training target, if the forecasts cannot go far beyond them.
+    pub(crate) range: Option<(f64, f64)>,
+    pub(crate) networks: Vec<Network>,
+}
+
+impl Member {
+    /// The mean of its networks' forecasts.
+    pub(crate) fn vote(&self, inputs: &Inputs, origins: Range<usize>) -> Vote {
+        let forecasts = Forecaster::new(&self.preprocessor, inputs, origins.clone()).mean(&self.networks);
+        let can_follow = |origin| {
+            self.range.is_none_or(|(least, greatest)| (least..=greatest).contains(&inputs.latest(origin)))
+        };
+        Vote { forecasts, is_in_range: origins.map(can_follow).collect() }
+    }
+
+    /// Whether its parts agree in every size, as those read from a file may not.
+    pub(super) fn is_whole(&self) -> bool {
+        let Self { features, preprocessor, networks, .. } = self;
+        let shape_of = |network: &Network| (network.architecture().inputs, network.architecture().outputs);
+        [features.lags, features.steps].iter().all(|size| limits::STEPS.contains(size))
+            && (features.mode != Mode::SingleStep || features.steps == 1)
+            && features.unknown_future().is_none()
+            && preprocessor.input_scaler.fits(features.input_count())
+            && preprocessor.target_scaler.fits(features.output_count())
+            && !networks.is_empty()
+            && preprocessor.linear.iter().chain(networks).all(|network| shape_of(network) == features.shape())
+    }
+}
+
+/// A member as `model.json` lays it out.
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    adapter: Adapter,
+    networks: Vec<Network>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Adapter {
+    features: Features,
+    input_scaler: Scaler,
+    linear: Option<Network>,
+    target_scaler: Scaler,
+    range: Option<(f64, f64)>,
+}
+
+impl From<Saved> for Member {
+    fn from(Saved { adapter, networks }: Saved) -> Self {
+        let Adapter { features, input_scaler, linear, target_scaler, range } = adapter;
+        Self { features, preprocessor: Preprocessor { input_scaler, linear, target_scaler }, range, networks }
+    }
+}
+
+impl From<Member> for Saved {
+    fn from(Member { features, preprocessor, range, networks }: Member) -> Self {
+        let Preprocessor { input_scaler, linear, target_scaler } = preprocessor;
+        Self { adapter: Adapter { features, input_scaler, linear, target_scaler, range }, networks }
+    }
+}

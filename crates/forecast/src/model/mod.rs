@@ -1,0 +1,9 @@
+//! Trained networks with all that they need to forecast a series.
+
+mod ensemble;
+mod member;
+mod vote;
+
+pub use ensemble::{Model, NextStep};
+pub(crate) use member::{Forecaster, Member};
+pub(crate) use vote::{Vote, combined};

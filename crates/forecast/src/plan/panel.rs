@@ -1,0 +1,96 @@
+//! The plans of all symbols, and their shares for processes that work apart.
+
+use std::{cmp::Reverse, collections::BinaryHeap, fmt, str::FromStr};
+
+use features::Series;
+use rayon::prelude::*;
+
+use super::{symbol::SymbolPlan, units::Unit};
+use crate::{error::Refusal, spec::Design};
+
+const MOST_SHARDS: usize = 100_000;
+
+/// A design on a panel. One series is a panel of one.
+pub struct Plan<'a> {
+    /// The symbols that can be run, in the panel's order.
+    pub symbols: Vec<SymbolPlan<'a>>,
+    /// The others, with the reason.
+    pub refused: Vec<(&'a Series, Refusal)>,
+}
+
+impl<'a> Plan<'a> {
+    /// Splits each series, and finds what of the grid it can bear.
+    pub fn new(design: &'a Design, panel: &'a [Series]) -> Self {
+        let plan =
+            |(position, series)| SymbolPlan::new(design, position, series).map_err(|why| (series, why));
+        let (symbols, refused) = panel.par_iter().enumerate().partition_map(|each| match plan(each) {
+            Ok(plan) => rayon::iter::Either::Left(plan),
+            Err(refused) => rayon::iter::Either::Right(refused),
+        });
+        Self { symbols, refused }
+    }
+
+    /// Each symbol with a shard's units of it; without a shard, with all. Each unit goes to the shard with
+    /// the least work so far.
+    pub fn share(&self, shard: Option<Shard>) -> impl Iterator<Item = (&SymbolPlan<'a>, Vec<Unit<'a>>)> {
+        let Shard { number, count } = shard.unwrap_or(Shard::WHOLE);
+        let mut loads: BinaryHeap<_> = (1..=count).map(|shard| Reverse((0_u128, shard))).collect();
+        self.symbols.iter().map(move |plan| {
+            let is_ours = |unit: &Unit| {
+                let mut least = loads.peek_mut().expect("there is at least one shard");
+                let Reverse((load, shard)) = &mut *least;
+                *load += plan.work(*unit).ceil() as u128;
+                *shard == number
+            };
+            (plan, plan.units().filter(is_ours).collect())
+        })
+    }
+
+    /// The relative cost of a shard, or without one, of the whole run: what its events will add up to.
+    pub fn work(&self, shard: Option<Shard>) -> f64 {
+        let of_symbol = |(plan, units): (&SymbolPlan, Vec<Unit>)| {
+            let retraining = if shard.is_none() { plan.retraining_work() } else { 0.0 };
+            retraining + units.into_iter().map(|unit| plan.work(unit)).sum::<f64>()
+        };
+        self.share(shard).map(of_symbol).sum()
+    }
+}
+
+/// One of several processes that share a sweep, written `2/8`. Each works out its share alone.
+#[derive(Clone, Copy, Debug)]
+pub struct Shard {
+    number: usize,
+    count: usize,
+}
+
+impl Shard {
+    /// Every unit.
+    pub const WHOLE: Self = Self { number: 1, count: 1 };
+
+    /// Which it is, from 1, and of how many.
+    pub fn place(self) -> (usize, usize) {
+        (self.number, self.count)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let parts = text
+            .split_once('/')
+            .and_then(|(number, count)| Some((number.parse().ok()?, count.parse().ok()?)));
+        match parts {
+            Some((number, count)) if (1..=count).contains(&number) && count <= MOST_SHARDS => {
+                Ok(Self { number, count })
+            }
+            _ => Err(format!("write I/N as in 2/8, with I from 1 to N, and N at most {MOST_SHARDS}")),
+        }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}/{}", self.number, self.count)
+    }
+}

@@ -1,0 +1,83 @@
+//! Between raw rows and a network: the scalers, and a hybrid's linear part.
+
+use bp::{Network, Samples};
+use features::{Scaler, Training, Validation, Windows};
+
+use crate::spec::Recipe;
+
+/// A recipe, fitted on training rows. A prediction is `linear(x) + unscale(network(x))`, where `x` are
+/// the scaled inputs.
+#[derive(Clone, Debug)]
+pub(crate) struct Preprocessor {
+    pub(crate) input_scaler: Scaler,
+    pub(crate) linear: Option<Network>,
+    pub(crate) target_scaler: Scaler,
+}
+
+impl Preprocessor {
+    /// With the samples that it makes of `rows`; none if there are no rows, or they overflow.
+    pub(super) fn fit(recipe: Recipe, mut rows: Windows<Training>) -> Option<(Self, Samples)> {
+        rows.targets.first()?;
+        let input_scaler = Scaler::of_inputs(&rows, recipe.scale);
+        input_scaler.apply(&mut rows.inputs);
+        let linear = if recipe.hybrid { Some(Network::least_squares(&samples(rows.clone())?)) } else { None };
+        keep_residuals(linear.as_ref(), &mut rows);
+        let target_scaler = Scaler::of_targets(&rows, recipe.scale, recipe.output.target_range());
+        target_scaler.apply(&mut rows.targets);
+        Some((Self { input_scaler, linear, target_scaler }, samples(rows)?))
+    }
+
+    /// The samples to stop early on; none if there are no rows.
+    pub(super) fn validation_samples(&self, mut rows: Windows<Validation>) -> Option<Samples> {
+        rows.targets.first()?;
+        self.input_scaler.apply(&mut rows.inputs);
+        keep_residuals(self.linear.as_ref(), &mut rows);
+        self.target_scaler.apply(&mut rows.targets);
+        samples(rows)
+    }
+
+    /// Gets rows of inputs ready for any number of networks.
+    pub(crate) fn prepare(&self, mut inputs: Vec<f64>) -> Prepared<'_> {
+        let (input_count, output_count) = (self.input_scaler.columns(), self.target_scaler.columns());
+        self.input_scaler.apply(&mut inputs);
+        let mut base = match &self.linear {
+            Some(linear) => linear.simulate(&inputs),
+            None => vec![0.0; inputs.len() / input_count * output_count],
+        };
+        // A saturating unit could hide a missing input.
+        for (row, outputs) in inputs.chunks_exact(input_count).zip(base.chunks_exact_mut(output_count)) {
+            if !row.iter().all(|input| input.is_finite()) {
+                outputs.fill(f64::NAN);
+            }
+        }
+        Prepared { target_scaler: &self.target_scaler, inputs, base }
+    }
+}
+
+fn samples<Part>(rows: Windows<Part>) -> Option<Samples> {
+    Samples::new(rows.inputs, rows.targets, rows.input_count, rows.output_count).ok()
+}
+
+fn keep_residuals<Part>(linear: Option<&Network>, rows: &mut Windows<Part>) {
+    let fitted = linear.map(|linear| linear.simulate(&rows.inputs)).unwrap_or_default();
+    rows.targets.iter_mut().zip(fitted).for_each(|(target, fitted)| *target -= fitted);
+}
+
+/// Scaled rows of inputs.
+pub(crate) struct Prepared<'a> {
+    target_scaler: &'a Scaler,
+    inputs: Vec<f64>,
+    /// The linear part's outputs, or zeros; NaN where an input is missing.
+    base: Vec<f64>,
+}
+
+impl Prepared<'_> {
+    /// The predictions of `network`, or without one, of the linear part alone.
+    pub(crate) fn predict(&self, network: Option<&Network>) -> Vec<f64> {
+        let Some(network) = network else { return self.base.clone() };
+        let mut outputs = network.simulate(&self.inputs);
+        self.target_scaler.undo(&mut outputs);
+        outputs.iter_mut().zip(&self.base).for_each(|(output, base)| *output += base);
+        outputs
+    }
+}

@@ -1,0 +1,176 @@
+//! Every combination of the listed values, as configurations that are ready to train.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
+
+use bp::Algorithm;
+use features::Features;
+
+use super::{
+    config::Config,
+    limits,
+    setting::{Key, Setting, labelled},
+};
+use crate::error::Refusal;
+
+/// The configurations to try. Tables number them from 1.
+#[derive(Debug)]
+pub struct Grid {
+    /// Algorithm by algorithm, and then in the order of the keys.
+    pub configs: Vec<Config>,
+    /// Every key that some algorithm uses, with the values that it takes.
+    pub values: BTreeMap<Key, Vec<Setting>>,
+    /// The keys that take several values.
+    pub varied: Vec<Key>,
+    /// The distinct features, in the order of their first configurations.
+    pub features: Vec<Arc<Features>>,
+    /// Each configuration's place in `features`.
+    pub(crate) features_of: Vec<usize>,
+    /// Configurations that share their samples, shape and trainer, and so can share SIMD lanes.
+    pub(crate) families: Vec<Vec<usize>>,
+}
+
+/// The listed values of each key.
+type Axes<'a> = BTreeMap<Key, Vec<&'a Setting>>;
+
+impl Grid {
+    /// `shape` gives a network's numbers of inputs and outputs.
+    pub(crate) fn new(
+        settings: &[Setting],
+        horizon: usize,
+        shape: &dyn Fn(&Features) -> (usize, usize),
+    ) -> Result<Self, Refusal> {
+        let algorithms = Self::algorithms(settings);
+        let axes = axes(settings, &algorithms)?;
+        refuse_if_too_large(&axes, &algorithms)?;
+        let (mut configs, mut features, mut features_of) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut places, mut families) = (BTreeMap::new(), BTreeMap::<_, Vec<usize>>::new());
+        for &algorithm in &algorithms {
+            let count = combinations(&axes, algorithm) as usize;
+            for point in 0..count {
+                let (mut config, mut stride) = (Config::new(algorithm), count);
+                for values in multiplying(&axes, algorithm) {
+                    stride /= values.len();
+                    config.apply(values[point / stride % values.len()], horizon, shape)?;
+                }
+                let architecture = config.architecture(shape(&config.features));
+                bp::check(&architecture, &config.training).map_err(|error| {
+                    Refusal::new(
+                        "network.hidden",
+                        error,
+                        "change network.hidden, or the inputs under [features]",
+                    )
+                })?;
+                let place = *places.entry(config.features.clone()).or_insert_with(|| {
+                    features.push(config.features.clone());
+                    features.len() - 1
+                });
+                let trainer = (algorithm, config.training.batch, config.training.precision);
+                families
+                    .entry((place, config.recipe, architecture, trainer))
+                    .or_default()
+                    .push(configs.len());
+                features_of.push(place);
+                configs.push(Config { features: features[place].clone(), ..config });
+            }
+        }
+        let values: BTreeMap<_, _> = Key::all()
+            .map(|key| (key, values_taken(key, &axes, &algorithms, &configs)))
+            .filter(|(_, values)| !values.is_empty())
+            .collect();
+        let varied = values.iter().filter(|(key, values)| axes.contains_key(key) && values.len() > 1);
+        let varied = varied.map(|(&key, _)| key).collect();
+        Ok(Self {
+            configs,
+            values,
+            varied,
+            features,
+            features_of,
+            families: families.into_values().collect(),
+        })
+    }
+
+    /// The algorithms that `settings` list, or else the default.
+    pub fn algorithms(settings: &[Setting]) -> Vec<Algorithm> {
+        let listed = settings.iter().filter_map(|setting| match setting {
+            Setting::Algorithm(algorithm) => Some(*algorithm),
+            _ => None,
+        });
+        Some(Vec::from_iter(listed)).filter(|listed| !listed.is_empty()).unwrap_or(vec![Config::ALGORITHM])
+    }
+
+    /// The settings that tell a configuration from the others; its hidden size if it is the only one.
+    pub fn distinguishing(&self, config: usize) -> Vec<Setting> {
+        let config = &self.configs[config];
+        let settings = Some(config.settings(&self.varied)).filter(|settings| !settings.is_empty());
+        settings.unwrap_or_else(|| config.settings(&[Key::Hidden]))
+    }
+
+    /// Those settings in words: `hidden=8, learning_rate=0.01`.
+    pub fn describe(&self, config: usize) -> String {
+        labelled(&self.distinguishing(config))
+    }
+}
+
+fn axes<'a>(settings: &'a [Setting], algorithms: &[Algorithm]) -> Result<Axes<'a>, Refusal> {
+    let (mut axes, mut seen) = (Axes::new(), BTreeSet::new());
+    for setting in settings {
+        let key = setting.key();
+        if !algorithms.iter().any(|&algorithm| key.applies_to(algorithm)) {
+            let names = |algorithms: &[Algorithm]| {
+                algorithms.iter().map(|each| each.name()).collect::<Vec<_>>().join(", ")
+            };
+            let users = Vec::from_iter(Algorithm::ALL.into_iter().filter(|&each| key.applies_to(each)));
+            return Err(Refusal::new(
+                key.path(),
+                format!("`{}` is not used by {}", key.name(), names(algorithms)),
+                format!("remove it, or list an algorithm that uses it: {}", names(&users)),
+            ));
+        }
+        if !seen.insert((key, setting.to_string())) {
+            let cause = format!("`{}` lists {setting} twice", key.path());
+            return Err(Refusal::new(key.path(), cause, "list each value once"));
+        }
+        axes.entry(key).or_default().push(setting);
+    }
+    Ok(axes)
+}
+
+/// An axis multiplies only the algorithms that use it.
+fn multiplying<'a>(axes: &'a Axes, algorithm: Algorithm) -> impl Iterator<Item = &'a Vec<&'a Setting>> {
+    let applies = move |key: Key| key != Key::Algorithm && key.applies_to(algorithm);
+    axes.iter().filter(move |(key, _)| applies(**key)).map(|(_, values)| values)
+}
+
+/// As a float, since a careless grid can overflow any integer.
+fn combinations(axes: &Axes, algorithm: Algorithm) -> f64 {
+    multiplying(axes, algorithm).map(|values| values.len() as f64).product()
+}
+
+fn refuse_if_too_large(axes: &Axes, algorithms: &[Algorithm]) -> Result<(), Refusal> {
+    let total: f64 = algorithms.iter().map(|&algorithm| combinations(axes, algorithm)).sum();
+    let limit = *limits::CONFIGURATIONS.end();
+    match axes.iter().max_by_key(|(_, values)| values.len()) {
+        Some((longest, _)) if total > limit as f64 => Err(Refusal::new(
+            longest.path(),
+            format!("the grid is too large: it has {total} configurations, and the limit is {limit}"),
+            "list fewer values, or split the study over several experiment files",
+        )),
+        _ => Ok(()),
+    }
+}
+
+/// Each once, in order of first appearance.
+fn values_taken(key: Key, axes: &Axes, algorithms: &[Algorithm], configs: &[Config]) -> Vec<Setting> {
+    let mut values: Vec<Setting> = match axes.get(&key) {
+        // The rule of thumb gives its sizes only in a configuration.
+        Some(_) if key == Key::Hidden => configs.iter().filter_map(|config| config.setting(key)).collect(),
+        Some(listed) => listed.iter().copied().cloned().collect(),
+        None => algorithms.iter().filter_map(|&algorithm| Config::new(algorithm).setting(key)).collect(),
+    };
+    let mut seen = BTreeSet::new();
+    values.retain(|value| seen.insert(value.to_string()));
+    values
+}

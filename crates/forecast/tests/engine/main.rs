@@ -1,0 +1,7 @@
+//! The engine's rules, in memory.
+
+mod cache;
+mod fixtures;
+mod regressor;
+mod selection;
+mod spec;

@@ -1,0 +1,90 @@
+//! From findings to the files of a results folder, one symbol at a time.
+
+use forecast::{Findings, Refusal, Series, Summary};
+use report::{DETAILED_SYMBOLS, Study};
+use words::Language;
+
+use super::{summary, tables::Tables};
+use crate::{
+    error::{Error, Result},
+    store::{Journal, MODEL, ModelWriter, PROGRAM_VERSION, Staging},
+    survey::{MOST_MENTIONS, Survey, mention_rejected},
+};
+
+pub(crate) const EXPERIMENT: &str = "experiment.toml";
+const SUMMARY: &str = "summary.json";
+
+/// The names that a run is most likely to clash on, to check before it trains.
+pub(crate) const USUAL_FILES: [&str; 8] =
+    [EXPERIMENT, SUMMARY, MODEL, "trials.csv", "configs.csv", "forecasts.csv", "next.csv", "report.html"];
+
+/// Writes every file that follows from `findings`, and gives back what the report was made from.
+pub(crate) fn write(
+    survey: &Survey,
+    findings: Findings,
+    journal: &Journal,
+    staging: &mut Staging,
+) -> Result<Study> {
+    let (experiment, column) = (survey.experiment, &survey.dataset.column);
+    let failure = |(series, Refusal { cause, help, .. }): &(&Series, Refusal)| {
+        (series.symbol.clone(), Error::check(&series.symbol, cause, help))
+    };
+    let mut failed: Vec<_> = findings.failed.iter().map(failure).collect();
+    if findings.symbols.is_empty() {
+        return Err(failed.swap_remove(0).1);
+    }
+    mention_rejected(&failed, MOST_MENTIONS);
+
+    let mut tables = Tables::create(staging, experiment)?;
+    let mut models = ModelWriter::create(staging.add(MODEL)?, &experiment.lasting_data_settings(), column)?;
+    let (mut details, blame) = (Vec::new(), |error| journal.blame(error));
+    for (place, plan) in findings.plan.symbols.iter().enumerate() {
+        let found = findings.open(place).map_err(blame)?;
+        for fold in 0..plan.folds.len() {
+            tables.add_fold(plan, fold, &found.configs(fold).map_err(blame)?)?;
+        }
+        if let Some((detail, model)) = found.forecasts().map_err(blame)? {
+            tables.add_forecasts(plan, &detail)?;
+            models.push(&model)?;
+            details.extend((details.len() < DETAILED_SYMBOLS).then_some(detail));
+        }
+    }
+    tables.finish()?;
+    models.finish()?;
+
+    let Findings { plan, symbols, networks, diverged, .. } = findings;
+    let notes = |symbol: &Summary, language: Language| {
+        let mut notes = survey.early_notes(&plan.symbols[symbol.place], language);
+        notes.extend(symbol.notes.iter().map(|note| note.text(language)));
+        notes
+    };
+    let reason = |(symbol, error): &(String, Error)| (symbol.clone(), error.cause().to_owned());
+    let study = Study {
+        title: experiment.title.clone(),
+        language: experiment.language,
+        png: experiment.png,
+        source: experiment.source_name.clone(),
+        column: column.clone(),
+        design: experiment.design.clone(),
+        networks,
+        diverged,
+        notes: symbols.iter().map(|symbol| notes(symbol, experiment.language)).collect(),
+        symbols,
+        rejected: survey.rejected.iter().chain(&failed).map(reason).collect(),
+        details,
+        version: PROGRAM_VERSION.into(),
+    };
+    staging.write(EXPERIMENT, experiment.filled_in().as_bytes())?;
+    staging.write(
+        SUMMARY,
+        &summary::json(&study, &plan, &experiment.swept, |symbol| notes(symbol, Language::English)),
+    )?;
+    let cannot_draw = |error| {
+        experiment.place("report.png").error(error, "the sweep is kept: put this right and run again")
+    };
+    report::render(&study)
+        .map_err(cannot_draw)?
+        .iter()
+        .try_for_each(|(name, bytes)| staging.write(name, bytes))?;
+    Ok(study)
+}

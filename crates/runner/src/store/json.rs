@@ -1,0 +1,37 @@
+//! Our JSON files, and their format versions.
+
+use std::{fs, path::Path};
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::error::{AtPath, Error, Result};
+
+/// A JSON file's bytes.
+pub(crate) fn json(value: &impl Serialize) -> Vec<u8> {
+    let mut bytes = serde_json::to_vec_pretty(value).expect("results have text keys only");
+    bytes.push(b'\n');
+    bytes
+}
+
+/// Reads a JSON file of ours, a `what`, unless its `format_version` is past `newest`.
+pub(crate) fn read_versioned<T: DeserializeOwned>(path: &Path, what: &str, newest: u32) -> Result<T> {
+    #[derive(Deserialize)]
+    struct Header {
+        format_version: std::num::NonZeroU64,
+    }
+    let bytes = fs::read(path).reading(path)?;
+
+    let text = market::decode_text(&bytes);
+    let damaged = |error| {
+        let help = format!("use a {what} as `bpcast run` wrote it, or run the experiment again");
+        Error::input(path.display(), format!("this is not a bpcast {what}, or it is damaged: {error}"), help)
+    };
+    let Header { format_version } = serde_json::from_str(&text).map_err(damaged)?;
+    if format_version.get() > newest.into() {
+        let cause = format!(
+            "the {what} has format version {format_version}, and this bpcast reads versions 1 to {newest}"
+        );
+        return Err(Error::input(path.display(), cause, "install a newer bpcast"));
+    }
+    serde_json::from_str(&text).map_err(damaged)
+}

@@ -1,0 +1,67 @@
+//! `model.json`: each symbol's model, and how its data was read.
+
+use std::{
+    fs::File,
+    io::{self, BufWriter, Write},
+    path::{Path, PathBuf},
+};
+
+use forecast::Model;
+use serde::Deserialize;
+
+use super::json::read_versioned;
+use crate::error::{AtPath, Error, Result};
+
+pub(crate) const MODEL: &str = "model.json";
+const FORMAT_VERSION: u32 = 1;
+
+/// A saved model.
+#[derive(Deserialize)]
+pub(crate) struct ModelFile {
+    /// The `[data]` settings that hold for later data too.
+    pub(crate) data: toml::Table,
+    /// The header of the column that was forecast, or `value`.
+    pub(crate) column: String,
+    pub(crate) models: Vec<Model>,
+}
+
+impl ModelFile {
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        let file: Self = read_versioned(path, "model", FORMAT_VERSION)?;
+        if file.models.is_empty() || !file.models.iter().all(Model::is_whole) {
+            let cause = "the model is damaged: its features, scalers and weights do not fit together";
+            return Err(Error::input(path.display(), cause, "run the experiment again to write a new one"));
+        }
+        Ok(file)
+    }
+}
+
+/// Writes the file one symbol at a time, a line each.
+pub(crate) struct ModelWriter {
+    path: PathBuf,
+    file: BufWriter<File>,
+    separator: &'static str,
+}
+
+impl ModelWriter {
+    pub(crate) fn create(path: PathBuf, data: &toml::Table, column: &str) -> Result<Self> {
+        let start = || -> io::Result<_> {
+            let mut file = BufWriter::new(File::create(&path)?);
+            let (data, column) = (serde_json::to_string(data)?, serde_json::to_string(column)?);
+            write!(file, "{{\n\"format_version\": {FORMAT_VERSION},\n\"data\": {data},\n")?;
+            write!(file, "\"column\": {column},\n\"models\": [")?;
+            Ok(file)
+        };
+        Ok(Self { file: start().writing(&path)?, path, separator: "\n" })
+    }
+
+    pub(crate) fn push(&mut self, model: &Model) -> Result<()> {
+        let separator = std::mem::replace(&mut self.separator, ",\n");
+        self.file.write_all(separator.as_bytes()).writing(&self.path)?;
+        serde_json::to_writer(&mut self.file, model).map_err(io::Error::from).writing(&self.path)
+    }
+
+    pub(crate) fn finish(mut self) -> Result<()> {
+        self.file.write_all(b"\n]\n}\n").and_then(|()| self.file.flush()).writing(&self.path)
+    }
+}
