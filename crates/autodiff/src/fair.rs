@@ -7,6 +7,7 @@ use crate::kinks::rows_off_kinks;
 use crate::{Burn, Comparison, TOLERANCE};
 
 const MOST_HALVINGS: usize = 12;
+const KINK_WIDTH: f64 = 1e-9;
 
 /// What had to change before gradients could be compared. Almost always nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,7 +33,7 @@ pub(crate) fn fairly<T>(
     let mut network = start.clone();
     for halvings in 0..=MOST_HALVINGS {
         if let Some(rows) =
-            rows_off_kinks(&network, samples).filter(|rows| !magnifies_rounding(&network, rows))
+            rows_off_kinks(&network, samples, KINK_WIDTH).filter(|rows| !magnifies_rounding(&network, rows))
         {
             let allowance = Allowance { rows_on_kinks: samples.len() - rows.len(), halvings };
             return (

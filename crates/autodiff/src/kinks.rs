@@ -8,17 +8,15 @@ use crate::Burn;
 use crate::rows::pick;
 use crate::twin::rows_at_once;
 
-/// A net input is on the kink when it is below this share of the terms that it sums.
-const KINK_WIDTH: f64 = 1e-9;
-
-/// The rows that are on no kink; `None` if all are.
-pub(crate) fn rows_off_kinks(network: &Network, samples: &Samples) -> Option<Samples> {
+/// The rows that are on no kink; `None` if all are. A net input is on the kink when it is below a share
+/// `width` of the terms that it sums.
+pub(crate) fn rows_off_kinks(network: &Network, samples: &Samples, width: f64) -> Option<Samples> {
     let blocks = samples.inputs().chunks(rows_at_once(network) * samples.input_count());
-    let on_kink: Vec<bool> = blocks.flat_map(|inputs| on_kink(network, inputs)).collect();
+    let on_kink: Vec<bool> = blocks.flat_map(|inputs| on_kink(network, inputs, width)).collect();
     pick(samples, (0..samples.len()).filter(|&row| !on_kink[row]))
 }
 
-fn on_kink(network: &Network, inputs: &[f64]) -> Vec<bool> {
+fn on_kink(network: &Network, inputs: &[f64], width: f64) -> Vec<bool> {
     let architecture = network.architecture();
     let mut on_kink = vec![false; inputs.len() / architecture.inputs];
     if architecture.layers().all(|layer| layer.activation != Activation::Relu) {
@@ -33,7 +31,7 @@ fn on_kink(network: &Network, inputs: &[f64]) -> Vec<bool> {
             // A sum of zeros is exact everywhere, and stays in: there every version takes the slope 0.
             let is_near_zero = |(unit, net_input): (&[f64], &f64)| {
                 let terms = zip(unit, sizes.iter().chain(&[1.0])).map(|(weight, size)| weight.abs() * size);
-                net_input.abs() < KINK_WIDTH * terms.sum::<f64>()
+                net_input.abs() < width * terms.sum::<f64>()
             };
             *on_kink |=
                 layer.activation == Activation::Relu && zip(units.clone(), net_inputs).any(is_near_zero);

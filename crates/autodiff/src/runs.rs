@@ -144,7 +144,7 @@ impl Run {
     fn mismatch_on_the_way(&self, job: &Job, samples: &Samples) -> Option<Outcome> {
         let (kernel, rows) = (Kernel::of(&job.training, samples), few_rows(&job.start, samples));
         let test = |network: &Network, rows: &Samples| {
-            let versions = gradients(network, rows, kernel);
+            let versions = gradients(network, rows, &kernel);
             let mut named = versions.named().into_iter();
             named.find_map(|(name, comparison)| Some(Outcome::Mismatch(name, comparison.mismatch()?)))
         };

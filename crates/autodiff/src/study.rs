@@ -2,7 +2,7 @@
 
 use std::iter::zip;
 
-use bp::{Derivatives, Network, Samples, Training, plain};
+use bp::{Derivatives, Network, Precision, Samples, Training, plain};
 
 use crate::check::{Kernel, normal_equations};
 use crate::fair::fairly;
@@ -64,7 +64,7 @@ impl GradientStudy {
         let study = |network: &Network, rows: &Samples| {
             let few = spaced_rows(rows, Self::SAMPLED_ROWS);
             Self {
-                gradient: gradients(network, rows, kernel),
+                gradient: gradients(network, rows, &kernel),
                 differences: differences(network, &few),
                 jacobian: training.algorithm.uses_jacobian().then(|| jacobians(network, &few)),
                 allowance: Allowance::default(),
@@ -92,10 +92,11 @@ impl Versions {
     }
 }
 
-pub(crate) fn gradients(network: &Network, rows: &Samples, kernel: Kernel) -> Versions {
+pub(crate) fn gradients(network: &Network, rows: &Samples, kernel: &Kernel) -> Versions {
     let plain = plain::gradient(network, rows.inputs(), rows.targets()).1;
-    let [kernel, burn] = [kernel.gradient(network, rows), Burn.gradient_on(network, rows)]
-        .map(|found| Comparison::between(network.architecture(), &found, &plain, TOLERANCE));
+    let kernel = kernel.compare(network, rows, Precision::F64, &plain);
+    let burn =
+        Comparison::between(network.architecture(), &Burn.gradient_on(network, rows), &plain, TOLERANCE);
     Versions { kernel, burn, rows: rows.len() }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Activation;
+use crate::{Activation, Error, MAX_HIDDEN_LAYERS, MAX_WEIGHTS};
 
 /// The shape of a fully connected network.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -37,6 +37,19 @@ impl Architecture {
     /// The number of weights, biases included; `usize::MAX` if it is larger than that.
     pub fn weight_count(&self) -> usize {
         self.layers().last().map_or(0, |layer| layer.weights().end)
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        if self.hidden.len() > MAX_HIDDEN_LAYERS {
+            return Err(Error::TooManyLayers(self.hidden.len()));
+        }
+        if self.layers().any(|layer| layer.inputs == 0 || layer.units == 0) {
+            return Err(Error::EmptyLayer);
+        }
+        match self.weight_count() {
+            ..=MAX_WEIGHTS => Ok(()),
+            weights => Err(Error::TooManyWeights(weights)),
+        }
     }
 
     /// The hidden layers, then the output layer.

@@ -3,11 +3,11 @@
 use std::iter::zip;
 use std::ops::Range;
 
-use crate::matrix::Matrix;
-
-use crate::objective::{NormalEquations, Objective, Part};
-use crate::train::{check_job, train_alone};
-use crate::{Error, Job, Network, Samples, Trained, plain};
+use crate::check::check_job;
+use crate::matrix::{Algebra, Matrix, add_multiple};
+use crate::objective::{Objective, Part};
+use crate::trainers::train_alone;
+use crate::{Error, Job, Network, NormalEquations, Samples, Simd, Trained, plain};
 
 /// A way to differentiate a network. Only [`gradient`](Self::gradient) has to be written.
 ///
@@ -43,6 +43,20 @@ pub trait Derivatives {
     }
 }
 
+impl Derivatives for plain::Plain {
+    fn outputs(&mut self, network: &Network, inputs: &[f64]) -> Vec<f64> {
+        plain::outputs(network, inputs)
+    }
+
+    fn gradient(&mut self, network: &Network, inputs: &[f64], targets: &[f64]) -> (f64, Vec<f64>) {
+        plain::gradient(network, inputs, targets)
+    }
+
+    fn jacobian(&mut self, network: &Network, inputs: &[f64]) -> Vec<f64> {
+        plain::jacobian(network, inputs)
+    }
+}
+
 /// Trains one network with the usual trainers, but on `derivatives` in place of the SIMD kernel, and in
 /// `f64` whatever the job's precision. `observer` sees each epoch's number, from 1, and its weights.
 ///
@@ -70,12 +84,15 @@ pub fn train_with(
     observer: &mut dyn FnMut(usize, &[f64]),
 ) -> Result<Trained, Error> {
     check_job(job, training, validation)?;
-    let mut objective = Supplied { derivatives, network: job.start.clone(), training, validation };
-    Ok(train_alone(job, &mut objective, observer))
+    let kernels = Simd::best().kernels();
+    let algebra = kernels.algebra();
+    let mut objective = Supplied { derivatives, algebra, network: job.start.clone(), training, validation };
+    Ok(train_alone(job, &mut objective, algebra, observer))
 }
 
 struct Supplied<'a> {
     derivatives: &'a mut dyn Derivatives,
+    algebra: &'a dyn Algebra,
     /// Holds the weights that were last asked about.
     network: Network,
     training: &'a Samples,
@@ -123,11 +140,11 @@ impl Objective for Supplied<'_> {
             let outputs = self.derivatives.outputs(&self.network, inputs);
             let jacobian = self.derivatives.jacobian(&self.network, inputs);
             assert_eq!(jacobian.len(), targets.len() * size, "the Jacobian has the wrong length");
-            matrix.add_gram(&jacobian);
+            self.algebra.add_gram(&mut matrix, &jacobian);
             for (row, (target, output)) in zip(jacobian.chunks_exact(size), zip(targets, outputs)) {
-                zip(&mut vector, row).for_each(|(sum, slope)| *sum += slope * (target - output));
+                add_multiple(&mut vector, target - output, row);
             }
         }
-        NormalEquations { matrix, vector }
+        NormalEquations { matrix, rotation: None, vector }
     }
 }

@@ -1,6 +1,6 @@
 //! The three ways in which the kernel fills a SIMD vector.
 
-use crate::{Algorithm, Training};
+use crate::{Algorithm, Parameter, Training};
 
 /// How the kernel arranges a network's training. It follows from that network's own settings, never from
 /// the other jobs, because each layout has its own order of summation.
@@ -33,6 +33,46 @@ impl Layout {
             Self::PerSample => "per-sample",
             Self::MiniBatch => "mini-batch",
             Self::FullBatch => "full-batch",
+        }
+    }
+}
+
+/// The terms of equation (8) that are switched on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Terms {
+    Gradient,
+    Momentum,
+    MomentumAndDecay,
+}
+
+/// The code that an epoch runs. Jobs can share vectors if they agree in this, in shape and in precision.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Routine {
+    PerSample(Terms),
+    MiniBatch { rows: usize, is_adam: bool },
+}
+
+impl Routine {
+    /// `None` for the full batch, where the trainer runs the epoch.
+    pub(crate) fn of(training: &Training, rows: usize) -> Option<Self> {
+        let uses = |parameter| training.value(parameter) != 0.0;
+        Some(match Layout::of(training, rows) {
+            Layout::FullBatch => return None,
+            Layout::MiniBatch => Self::MiniBatch {
+                rows: training.batch.size(rows),
+                is_adam: training.algorithm == Algorithm::Adam,
+            },
+            Layout::PerSample if uses(Parameter::WeightDecay) => Self::PerSample(Terms::MomentumAndDecay),
+            Layout::PerSample if uses(Parameter::Momentum) => Self::PerSample(Terms::Momentum),
+            Layout::PerSample => Self::PerSample(Terms::Gradient),
+        })
+    }
+
+    /// The rows behind each update.
+    pub(crate) fn batch(self) -> usize {
+        match self {
+            Self::PerSample(_) => 1,
+            Self::MiniBatch { rows, .. } => rows,
         }
     }
 }

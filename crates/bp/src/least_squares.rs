@@ -2,8 +2,8 @@
 
 use std::iter::zip;
 
-use crate::matrix::{Matrix, dot};
-use crate::{Activation, Architecture, Network, Samples};
+use crate::matrix::{Algebra, Matrix, dot};
+use crate::{Activation, Architecture, Network, Samples, Simd};
 
 /// Added to the inputs' correlation matrix, so that collinear inputs share their weight.
 const RIDGE: f64 = 1e-10;
@@ -22,7 +22,8 @@ impl Network {
         let (inputs, outputs) = (samples.input_count(), samples.output_count());
         let mut columns = Column::all(samples.inputs(), inputs);
         columns.extend(Column::all(samples.targets(), outputs));
-        let products = cross_products(samples, &columns);
+        let kernels = Simd::best().kernels();
+        let products = cross_products(samples, &columns, kernels.algebra());
 
         // Working in correlations makes the ridge mean the same for every input.
         let inverse_length = |index| match products.get(index, index) {
@@ -30,25 +31,21 @@ impl Network {
             squares => 1.0 / f64::sqrt(squares),
         };
         let scales: Vec<f64> = (0..inputs).map(inverse_length).collect();
-        let mut correlations = Matrix::zeros(inputs);
-        for (i, j) in (0..inputs).flat_map(|i| (i..inputs).map(move |j| (i, j))) {
-            correlations.set(i, j, products.get(i, j) * scales[i] * scales[j]);
-        }
+        let correlations = Matrix::from_fn(inputs, |i, j| products.get(i, j) * scales[i] * scales[j]);
         // Correlations are finite, so some ridge makes them positive definite.
-        let (mut ridge, mut room) = (RIDGE, Matrix::zeros(inputs));
-        let factor = loop {
-            match correlations.cholesky(ridge, &mut room) {
-                Some(factor) => break factor,
-                None => ridge *= 10.0,
-            }
-        };
+        let (mut ridge, mut factor) = (RIDGE, kernels.algebra().cholesky());
+        while factor.factor(&correlations, ridge).is_none() {
+            ridge *= 10.0;
+        }
 
         let mut weights = Vec::with_capacity(outputs * (inputs + 1));
         for (index, target) in columns.iter().enumerate().skip(inputs) {
             let mut fit = vec![0.0; inputs];
             for _ in 0..SOLVES {
                 fit = factor.solve(
-                    (0..inputs).map(|i| products.get(i, index) * scales[i] + ridge * fit[i]).collect(),
+                    &(0..inputs)
+                        .map(|i| products.get(i, index) * scales[i] + ridge * fit[i])
+                        .collect::<Vec<_>>(),
                 );
             }
             let slopes: Vec<f64> = zip(fit, &scales).map(|(fit, scale)| fit * scale).collect();
@@ -97,7 +94,7 @@ impl Column {
 }
 
 /// The sums of products of the centred inputs and targets.
-fn cross_products(samples: &Samples, columns: &[Column]) -> Matrix {
+fn cross_products(samples: &Samples, columns: &[Column], algebra: &dyn Algebra) -> Matrix {
     let mut products = Matrix::zeros(columns.len());
     let mut block = Vec::new();
     for first in (0..samples.len()).step_by(BLOCK) {
@@ -108,7 +105,7 @@ fn cross_products(samples: &Samples, columns: &[Column]) -> Matrix {
             block
                 .extend(zip(&columns[inputs.len()..], targets).map(|(column, &value)| column.centred(value)));
         }
-        products.add_gram(&block);
+        algebra.add_gram(&mut products, &block);
     }
     products
 }

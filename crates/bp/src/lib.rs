@@ -46,7 +46,7 @@
 //! | Read the textbook's equations as code | [`plain`] |
 //! | Train on your own gradient | [`Derivatives`], [`train_with`] |
 //! | Choose the instruction set | [`Simd`], whose methods mirror the free functions |
-//! | Check the kernel | [`Simd::gradient`] for each [`Layout`], [`Simd::normal_equations`] |
+//! | Check the kernel | [`Simd::gradients`], [`Simd::normal_equations`] |
 //! | Size a job before running it | [`check`], [`work_per_epoch`], [`memory_per_network`], [`networks_per_call`] |
 //!
 //! The crate starts no threads and touches no files. To use more cores, give each thread its own jobs.
@@ -54,9 +54,13 @@
 mod activation;
 mod algorithm;
 mod architecture;
+mod batch;
+mod check;
+mod cost;
 mod derivatives;
 mod error;
 mod init;
+mod inspect;
 mod kernel;
 mod layout;
 mod least_squares;
@@ -64,15 +68,18 @@ mod limits;
 mod matrix;
 mod monitor;
 mod network;
+mod normal_equations;
 mod objective;
 mod parameter;
 pub mod plain;
+mod precision;
 mod samples;
 mod schedule;
 mod simd;
 mod train;
 mod trainers;
 mod training;
+mod update;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/library.md")]
@@ -81,19 +88,20 @@ struct Manual;
 pub use activation::Activation;
 pub use algorithm::Algorithm;
 pub use architecture::{Architecture, Layer};
+pub use batch::Batch;
+pub use check::check;
+pub use cost::{memory_per_network, networks_per_call, work_per_epoch};
 pub use derivatives::{Derivatives, train_with};
 pub use error::Error;
 pub use init::Init;
 pub use layout::Layout;
-pub use limits::{
-    MAX_HIDDEN_LAYERS, MAX_JACOBIAN_WEIGHTS, MAX_WEIGHTS, check, memory_per_network, networks_per_call,
-    work_per_epoch,
-};
+pub use limits::{MAX_HIDDEN_LAYERS, MAX_JACOBIAN_WEIGHTS, MAX_WEIGHTS};
 pub use monitor::{CurvePoint, Stop, Trained};
 pub use network::Network;
-pub use objective::NormalEquations;
+pub use normal_equations::NormalEquations;
 pub use parameter::Parameter;
+pub use precision::Precision;
 pub use samples::Samples;
 pub use simd::Simd;
 pub use train::{train_many, train_many_with};
-pub use training::{Batch, Job, Precision, Training};
+pub use training::{Job, Training};

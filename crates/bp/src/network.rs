@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::check_finite;
-use crate::limits::check_architecture;
-use crate::{Architecture, Error, Precision, Samples, Simd};
+use crate::{Architecture, Error};
 
 /// A network that can be simulated, trained and saved with any serde format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,7 +31,7 @@ impl TryFrom<Unchecked> for Network {
 impl Network {
     /// A network with these finite weights, in the order of [`weights`](Self::weights).
     pub fn new(architecture: Architecture, weights: Vec<f64>) -> Result<Self, Error> {
-        check_architecture(&architecture)?;
+        architecture.check()?;
         let (expected, found) = (architecture.weight_count(), weights.len());
         if expected != found {
             return Err(Error::WeightCount { expected, found });
@@ -50,20 +49,5 @@ impl Network {
     /// The bias is added, so it is minus the textbook's threshold.
     pub fn weights(&self) -> &[f64] {
         &self.weights
-    }
-
-    /// The outputs for any number of rows of inputs, both row-major; MATLAB's `sim`.
-    /// A row's outputs do not depend on the other rows, and are NaN if it holds a NaN.
-    ///
-    /// # Panics
-    /// If `inputs` is not a whole number of rows.
-    pub fn simulate(&self, inputs: &[f64]) -> Vec<f64> {
-        Simd::best().simulate(self, inputs)
-    }
-
-    /// The mean squared error over all rows and outputs.
-    pub fn mse(&self, samples: &Samples) -> Result<f64, Error> {
-        samples.check_fit(&self.architecture)?;
-        Ok(Simd::best().objective(&self.architecture, Precision::F64, samples, None).exact_mse(&self.weights))
     }
 }

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use crate::Samples;
-use crate::matrix::Matrix;
+use crate::{NormalEquations, Samples};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Part {
@@ -44,25 +43,5 @@ pub(crate) trait Objective {
     /// The number of outputs.
     fn outputs(&self) -> usize {
         self.samples(Part::Training).map_or(0, Samples::output_count)
-    }
-}
-
-/// `JᵀJ` and `Jᵀe`, summed over all rows and outputs, where `J = ∂O/∂W` and `e = d − O`.
-#[derive(Clone, Debug)]
-pub struct NormalEquations {
-    pub(crate) matrix: Matrix,
-    pub(crate) vector: Vec<f64>,
-}
-
-impl NormalEquations {
-    /// `JᵀJ`: weights x weights, row-major.
-    pub fn matrix(&self) -> Vec<f64> {
-        let size = self.vector.len();
-        (0..size * size).map(|index| self.matrix.get(index / size, index % size)).collect()
-    }
-
-    /// `Jᵀe`: a value for each weight.
-    pub fn vector(&self) -> &[f64] {
-        &self.vector
     }
 }

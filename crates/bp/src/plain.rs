@@ -17,7 +17,7 @@
 
 use std::iter::zip;
 
-use crate::{Derivatives, Layer, Network};
+use crate::{Layer, Network};
 
 /// Every number in one sample's forward and backward pass.
 #[derive(Clone, Debug, PartialEq)]
@@ -153,20 +153,6 @@ pub fn jacobian(network: &Network, inputs: &[f64]) -> Vec<f64> {
     jacobian
 }
 
-/// This module as a source of [`Derivatives`].
+/// This module as a source of [`Derivatives`](crate::Derivatives).
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Plain;
-
-impl Derivatives for Plain {
-    fn outputs(&mut self, network: &Network, inputs: &[f64]) -> Vec<f64> {
-        outputs(network, inputs)
-    }
-
-    fn gradient(&mut self, network: &Network, inputs: &[f64], targets: &[f64]) -> (f64, Vec<f64>) {
-        gradient(network, inputs, targets)
-    }
-
-    fn jacobian(&mut self, network: &Network, inputs: &[f64]) -> Vec<f64> {
-        jacobian(network, inputs)
-    }
-}

@@ -84,16 +84,11 @@ impl Samples {
         (&self.inputs[span(self.input_count())], &self.targets[span(self.output_count)])
     }
 
-    /// One row, alone.
-    pub(crate) fn row(&self, row: usize) -> Self {
-        let (inputs, targets) = self.rows(row..row + 1);
-        let input_ranges = inputs.iter().map(|&input| (input, input)).collect();
-        Self {
-            inputs: inputs.to_vec(),
-            targets: targets.to_vec(),
-            output_count: self.output_count,
-            input_ranges,
-        }
+    /// One or more rows, by themselves.
+    pub(crate) fn part(&self, rows: Range<usize>) -> Self {
+        let (inputs, targets) = self.rows(rows);
+        Self::new(inputs.to_vec(), targets.to_vec(), self.input_count(), self.output_count)
+            .expect("they were checked")
     }
 
     pub(crate) fn input_ranges(&self) -> &[(f64, f64)] {

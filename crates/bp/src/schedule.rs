@@ -1,11 +1,13 @@
 //! Keeps the lanes full while networks stop at different epochs.
 
-use crate::kernel::Lanes;
+use crate::cost::most_alone;
 use crate::kernel::vector::MOST_LANES;
+use crate::kernel::{Kernel, Lane, Lanes};
+use crate::layout::Routine;
 use crate::monitor::Monitor;
 use crate::objective::{Objective, Part};
-use crate::trainers::update::AdaptiveRate;
-use crate::{Job, Trained};
+use crate::update::{AdaptiveRate, Learner};
+use crate::{Job, Samples, Trained};
 
 /// The most weights under training at once. With more networks in flight, fewer lanes idle at the end.
 const WEIGHTS_IN_FLIGHT: usize = 1 << 18;
@@ -17,51 +19,108 @@ struct Running<'a> {
     adaptive: Option<AdaptiveRate>,
 }
 
-/// Trains jobs that can share vectors. A network that stops hands its slot to the last one running, so the
-/// slots in use are always the first, and waiting jobs join at the end.
+/// A network that is in no slot: not yet begun, or on its way to another.
+enum Waiting<'a> {
+    New(usize, &'a Job),
+    Moved(Box<(Running<'a>, Learner<f64>)>),
+}
+
+struct Schedule<'a> {
+    objective: &'a mut dyn Objective,
+    progress: &'a mut dyn FnMut(usize, usize),
+    /// Room for one network's.
+    weights: Vec<f64>,
+    finished: Vec<(usize, Trained)>,
+}
+
+/// Trains jobs that can share vectors. Those too few to be worth a vector, from the start or once the others
+/// have stopped, go on one at a time.
 pub(crate) fn train_in_lanes(
     jobs: &[(usize, &Job)],
-    lanes: &mut dyn Lanes,
+    (kernel, routine, samples): (&dyn Kernel, Routine, &Samples),
     objective: &mut dyn Objective,
     progress: &mut dyn FnMut(usize, usize),
 ) -> Vec<(usize, Trained)> {
-    let mut weights = vec![0.0; jobs[0].1.start.weights().len()];
-    let slots = (WEIGHTS_IN_FLIGHT / weights.len()).clamp(1, MAX_SLOTS).next_multiple_of(MOST_LANES);
-    let errors = (objective.rows() * objective.outputs()) as f64;
-    let (mut waiting, mut running, mut finished) = (jobs.iter(), Vec::new(), Vec::new());
-    loop {
-        while running.len() < slots
-            && let Some(&(index, job)) = waiting.next()
-        {
-            let mut monitor = Monitor::new(job, objective);
-            let mse = objective.mse(job.start.weights(), Part::Training);
-            match monitor.record(job.start.weights(), mse, objective) {
-                Err(stop) => finished.push((index, monitor.finish(stop, objective))),
-                Ok(()) => {
-                    lanes.load(running.len(), job);
-                    running.push(Running { index, monitor, adaptive: AdaptiveRate::of(&job.training) });
+    let (start, width) = (&jobs[0].1.start, kernel.width());
+    let few = most_alone(start.architecture(), routine, width);
+    let spare =
+        if few >= width { jobs.len() } else { Some(jobs.len() % width).filter(|&n| n <= few).unwrap_or(0) };
+    let mut together: Vec<_> = jobs.iter().map(|&(index, job)| Waiting::New(index, job)).collect();
+    let mut alone = together.split_off(jobs.len() - spare);
+
+    let lanes = |lane| kernel.lanes(start.architecture(), routine, lane, samples);
+    let mut schedule =
+        Schedule { objective, progress, weights: start.weights().to_vec(), finished: Vec::new() };
+    if !together.is_empty() {
+        let slots =
+            (WEIGHTS_IN_FLIGHT / start.weights().len()).clamp(1, MAX_SLOTS).next_multiple_of(MOST_LANES);
+        alone.extend(schedule.run(together, &mut *lanes(Lane::Network), slots, few));
+    }
+    if !alone.is_empty() {
+        schedule.run(alone, &mut *lanes(Lane::Unit), 1, 0);
+    }
+    schedule.finished
+}
+
+impl Schedule<'_> {
+    /// Trains networks until only `few` are left, and returns those. A network that stops hands its slot to
+    /// the last one running, so the slots in use are always the first, and waiting ones join at the end.
+    fn run<'j>(
+        &mut self,
+        waiting: Vec<Waiting<'j>>,
+        lanes: &mut dyn Lanes,
+        slots: usize,
+        few: usize,
+    ) -> Vec<Waiting<'j>> {
+        let errors = (self.objective.rows() * self.objective.outputs()) as f64;
+        let (mut waiting, mut running) = (waiting.into_iter(), Vec::new());
+        loop {
+            while running.len() < slots
+                && let Some(next) = waiting.next()
+            {
+                if let Some((network, learner)) = self.admit(next) {
+                    lanes.load(running.len(), &learner);
+                    running.push(network);
+                }
+            }
+            if running.len() <= few {
+                let moved = |(slot, network)| Waiting::Moved(Box::new((network, lanes.save(slot))));
+                return running.into_iter().enumerate().map(moved).collect();
+            }
+            lanes.epoch(running.len());
+            for slot in (0..running.len()).rev() {
+                let Running { index, monitor, adaptive } = &mut running[slot];
+                let mse = lanes.read(slot, &mut self.weights) / errors;
+                let completed = monitor.epochs();
+                let verdict = monitor.record(&self.weights, mse, self.objective);
+                if monitor.epochs() > completed {
+                    (self.progress)(*index, 1);
+                }
+                if let Err(stop) = verdict {
+                    let Running { index, monitor, .. } = running.swap_remove(slot);
+                    if slot < running.len() {
+                        lanes.load(slot, &lanes.save(running.len()));
+                    }
+                    self.finished.push((index, monitor.finish(stop, self.objective)));
+                } else if let Some(adaptive) = adaptive {
+                    lanes.scale_rate(slot, adaptive.after_epoch(mse));
                 }
             }
         }
-        if running.is_empty() {
-            return finished;
+    }
+
+    /// `None` for a job that ends before its first epoch.
+    fn admit<'j>(&mut self, waiting: Waiting<'j>) -> Option<(Running<'j>, Learner<f64>)> {
+        let (index, job) = match waiting {
+            Waiting::New(index, job) => (index, job),
+            Waiting::Moved(network) => return Some(*network),
+        };
+        let mut monitor = Monitor::new(job, self.objective);
+        let mse = self.objective.mse(job.start.weights(), Part::Training);
+        if let Err(stop) = monitor.record(job.start.weights(), mse, self.objective) {
+            self.finished.push((index, monitor.finish(stop, self.objective)));
+            return None;
         }
-        lanes.epoch(running.len());
-        for slot in (0..running.len()).rev() {
-            let Running { index, monitor, adaptive } = &mut running[slot];
-            let mse = lanes.read(slot, &mut weights) / errors;
-            let completed = monitor.epochs();
-            let verdict = monitor.record(&weights, mse, objective);
-            if monitor.epochs() > completed {
-                progress(*index, 1);
-            }
-            if let Err(stop) = verdict {
-                let Running { index, monitor, .. } = running.swap_remove(slot);
-                lanes.relocate(running.len(), slot);
-                finished.push((index, monitor.finish(stop, objective)));
-            } else if let Some(adaptive) = adaptive {
-                lanes.scale_rate(slot, adaptive.after_epoch(mse));
-            }
-        }
+        Some((Running { index, monitor, adaptive: AdaptiveRate::of(&job.training) }, Learner::new(job)))
     }
 }

@@ -1,19 +1,17 @@
 //! The choice of instruction set, and the calls that take it.
 
 use std::collections::BTreeMap;
-use std::iter::zip;
 
 use fearless_simd::Level;
 
+use crate::check::check_job;
+use crate::kernel::Kernels;
 use crate::kernel::vector::{Doubles, Singles};
-use crate::kernel::{Kernel, Routine};
+use crate::layout::Routine;
 use crate::objective::Objective;
 use crate::schedule::train_in_lanes;
-use crate::train::{check_job, train_alone};
-use crate::{
-    Algorithm, Architecture, Error, Job, Layout, Network, NormalEquations, Parameter, Precision, Samples,
-    Trained, Training,
-};
+use crate::trainers::train_alone;
+use crate::{Architecture, Error, Job, Network, Precision, Samples, Trained};
 
 /// An instruction set that this CPU has. All give the same bits, so the choice is for tests and timings.
 ///
@@ -27,56 +25,67 @@ use crate::{
 /// # Ok::<(), bp::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Simd {
-    /// Otherwise the target's baseline. Wider sets would gain little, as a vector is fixed at 256 bits.
-    is_avx2: bool,
+pub struct Simd(Set);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "other targets have only their baseline"))]
+enum Set {
+    Baseline,
+    Avx2,
+    Avx512,
 }
 
-fn kernel_for<S: fearless_simd::Simd, const NATIVE: bool>(simd: S, precision: Precision) -> Box<dyn Kernel> {
-    match precision {
-        Precision::F32 => Box::new(Singles::<S, NATIVE>::zero(simd)),
-        Precision::F64 => Box::new(Doubles::<S, NATIVE>::zero(simd)),
-    }
+fn of_256_bits<S: fearless_simd::Simd, const REGISTERS: usize>(simd: S) -> Box<dyn Kernels> {
+    Box::new((Singles::<S, REGISTERS>::zero(simd), Doubles::<S, REGISTERS>::zero(simd)))
 }
 
 impl Simd {
-    const BASELINE: Self = Self { is_avx2: false };
-
     /// The fastest one, which the free functions use.
     pub fn best() -> Self {
-        cfg_select! {
-            target_arch = "x86_64" => { Self { is_avx2: Level::new().as_avx2().is_some() } }
-            _ => { Self::BASELINE }
+        match Level::new() {
+            #[cfg(target_arch = "x86_64")]
+            level if level.as_avx512().is_some() => Self(Set::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            level if level.as_avx2().is_some() => Self(Set::Avx2),
+            _ => Self(Set::Baseline),
         }
     }
 
     /// All of them, slowest first.
     pub fn available() -> Vec<Self> {
-        let mut all = vec![Self::BASELINE, Self::best()];
-        all.dedup();
-        all
+        [Set::Baseline, Set::Avx2, Set::Avx512][..=Self::best().0 as usize]
+            .iter()
+            .copied()
+            .map(Self)
+            .collect()
     }
 
-    /// `avx2`, `sse2`, `neon` or `portable`. Under `sse2` the fused multiply-add is emulated, which is slow.
+    /// `avx512`, `avx2`, `sse2`, `neon` or `portable`. Under `sse2` the fused multiply-add is emulated, which is
+    /// slow.
     pub fn name(self) -> &'static str {
-        match std::env::consts::ARCH {
-            _ if self.is_avx2 => "avx2",
-            "x86_64" => "sse2",
-            "aarch64" => "neon",
+        match (self.0, std::env::consts::ARCH) {
+            (Set::Avx512, _) => "avx512",
+            (Set::Avx2, _) => "avx2",
+            (_, "x86_64") => "sse2",
+            (_, "aarch64") => "neon",
             _ => "portable",
         }
     }
 
-    fn kernel(self, precision: Precision) -> Box<dyn Kernel> {
+    pub(crate) fn kernels(self) -> Box<dyn Kernels> {
         let level = Level::new();
         cfg_select! {
             target_arch = "x86_64" => {
-                match level.as_avx2().filter(|_| self.is_avx2) {
-                    Some(avx2) => kernel_for::<_, true>(avx2, precision),
-                    None => kernel_for::<_, false>(level.as_sse2().expect("x86-64 has SSE2"), precision),
+                use crate::kernel::vector::{WideDoubles, WideSingles};
+                match (self.0, level.as_avx512(), level.as_avx2()) {
+                    (Set::Avx512, Some(simd), _) => {
+                        Box::new((WideSingles::<_, 32>::zero(simd), WideDoubles::<_, 32>::zero(simd)))
+                    }
+                    (Set::Avx2, _, Some(simd)) => of_256_bits::<_, 16>(simd),
+                    _ => of_256_bits::<_, 0>(level.as_sse2().expect("x86-64 has SSE2")),
                 }
             }
-            _ => { fearless_simd::dispatch!(level, simd => kernel_for::<_, true>(simd, precision)) }
+            _ => { fearless_simd::dispatch!(level, simd => of_256_bits::<_, 16>(simd)) }
         }
     }
 
@@ -89,7 +98,7 @@ impl Simd {
     ) -> Box<dyn Objective + 'a> {
         let exact = (precision != Precision::F64)
             .then(|| self.objective(architecture, Precision::F64, training, None));
-        self.kernel(precision).objective(architecture, training, validation, exact)
+        self.kernels().of(precision).objective(architecture, training, validation, exact)
     }
 
     /// [`train_many`](crate::train_many) on this instruction set.
@@ -119,15 +128,18 @@ impl Simd {
                 .or_default()
                 .push((index, job));
         }
-        let mut results = BTreeMap::new();
+        let (kernels, mut results) = (self.kernels(), BTreeMap::new());
         for ((architecture, precision, routine), jobs) in groups {
             let objective = &mut *self.objective(architecture, precision, training, validation);
             if let Some(routine) = routine {
-                let mut lanes = self.kernel(precision).lanes(architecture, routine, training);
-                results.extend(train_in_lanes(&jobs, &mut *lanes, objective, progress));
+                let kernel = kernels.of(precision);
+                results.extend(train_in_lanes(&jobs, (kernel, routine, training), objective, progress));
             } else {
                 for (index, job) in jobs {
-                    results.insert(index, train_alone(job, objective, &mut |_, _| progress(index, 1)));
+                    results.insert(
+                        index,
+                        train_alone(job, objective, kernels.algebra(), &mut |_, _| progress(index, 1)),
+                    );
                 }
             }
         }
@@ -138,57 +150,6 @@ impl Simd {
     pub fn simulate(self, network: &Network, inputs: &[f64]) -> Vec<f64> {
         let (count, width) = (inputs.len(), network.architecture.inputs);
         assert!(count.is_multiple_of(width), "{count} inputs are not whole rows of {width}");
-        self.kernel(Precision::F64).simulate(network, inputs)
-    }
-
-    /// The gradient of the mean of `E` over `samples`, from the very code that trains in this layout.
-    pub fn gradient(
-        self,
-        network: &Network,
-        samples: &Samples,
-        layout: Layout,
-        precision: Precision,
-    ) -> Result<Vec<f64>, Error> {
-        let architecture = network.architecture();
-        samples.check_fit(architecture)?;
-        let (rows, mut gradient) = (samples.len(), vec![0.0; network.weights.len()]);
-        // Lanes never hand out a gradient, but at a rate of 1 their first ΔW is minus the gradient.
-        let training = Training::new(Algorithm::Bp).with(Parameter::LearningRate, 1.0)?;
-        let job = Job { start: network.clone(), training };
-        let mut add_first_update = |routine, batch: &Samples| {
-            let mut lanes = self.kernel(precision).lanes(architecture, routine, batch);
-            lanes.load(0, &job);
-            lanes.epoch(1);
-            let share = batch.len() as f64 / rows as f64;
-            zip(&mut gradient, lanes.last_changes(0)).for_each(|(slope, change)| *slope -= share * change);
-        };
-        match layout {
-            Layout::PerSample => {
-                (0..rows).for_each(|row| add_first_update(Routine::PerSampleWithMomentum, &samples.row(row)));
-            }
-            Layout::MiniBatch => add_first_update(Routine::MiniBatch { rows, is_adam: false }, samples),
-            Layout::FullBatch => {
-                self.objective(architecture, precision, samples, None).gradient(
-                    &network.weights,
-                    0..rows,
-                    &mut gradient,
-                );
-            }
-        }
-        Ok(gradient)
-    }
-
-    /// The normal equations over `samples`, from the code that `trainlm` and `trainbr` use.
-    pub fn normal_equations(
-        self,
-        network: &Network,
-        samples: &Samples,
-        precision: Precision,
-    ) -> Result<NormalEquations, Error> {
-        crate::check(network.architecture(), &Training::new(Algorithm::Trainlm))?;
-        samples.check_fit(network.architecture())?;
-        Ok(self
-            .objective(network.architecture(), precision, samples, None)
-            .normal_equations(network.weights()))
+        self.kernels().of(Precision::F64).simulate(network, inputs)
     }
 }

@@ -1,8 +1,6 @@
-//! Training one network or many.
+//! Training and simulating, on the best instruction set.
 
-use crate::monitor::Monitor;
-use crate::objective::Objective;
-use crate::{Error, Job, Network, Samples, Simd, Trained, Training, check, trainers};
+use crate::{Error, Job, Network, Precision, Samples, Simd, Trained, Training};
 
 impl Network {
     /// Trains a copy of this network on `samples`; MATLAB's `train`. With `validation` rows and a patience
@@ -16,12 +14,27 @@ impl Network {
         let job = Job { start: self.clone(), training: training.clone() };
         Ok(train_many(&[job], samples, validation)?.remove(0))
     }
+
+    /// The outputs for any number of rows of inputs, both row-major; MATLAB's `sim`.
+    /// A row's outputs do not depend on the other rows, and are NaN if it holds a NaN.
+    ///
+    /// # Panics
+    /// If `inputs` is not a whole number of rows.
+    pub fn simulate(&self, inputs: &[f64]) -> Vec<f64> {
+        Simd::best().simulate(self, inputs)
+    }
+
+    /// The mean squared error over all rows and outputs.
+    pub fn mse(&self, samples: &Samples) -> Result<f64, Error> {
+        samples.check_fit(&self.architecture)?;
+        Ok(Simd::best().objective(&self.architecture, Precision::F64, samples, None).exact_mse(&self.weights))
+    }
 }
 
 /// Trains any mix of networks on the calling thread, and returns the results in the order of `jobs`.
 ///
-/// Jobs of one shape that update per sample or in mini-batches share SIMD vectors, so eight cost about
-/// as much as one. No result depends, even in its last bit, on the other jobs or on the CPU.
+/// Jobs of one shape that update per sample or in mini-batches share SIMD vectors, where that is
+/// faster. No result depends, even in its last bit, on the other jobs or on the CPU.
 pub fn train_many(
     jobs: &[Job],
     training: &Samples,
@@ -38,32 +51,4 @@ pub fn train_many_with(
     progress: &mut dyn FnMut(usize, usize),
 ) -> Result<Vec<Trained>, Error> {
     Simd::best().train_many_with(jobs, training, validation, progress)
-}
-
-pub(crate) fn check_job(job: &Job, training: &Samples, validation: Option<&Samples>) -> Result<(), Error> {
-    let architecture = job.start.architecture();
-    check(architecture, &job.training)?;
-    training.check_fit(architecture)?;
-    validation.map_or(Ok(()), |samples| samples.check_fit(architecture))
-}
-
-/// Runs the job's trainer until it or its monitor stops. `observer` sees each completed epoch.
-pub(crate) fn train_alone(
-    job: &Job,
-    objective: &mut dyn Objective,
-    observer: &mut dyn FnMut(usize, &[f64]),
-) -> Trained {
-    let mut monitor = Monitor::new(job, objective);
-    let mut trainer = trainers::start(job, objective);
-    loop {
-        let (weights, mse) = trainer.state();
-        let completed = monitor.epochs();
-        let verdict = monitor.record(weights, mse, objective);
-        if monitor.epochs() > completed {
-            observer(monitor.epochs(), weights);
-        }
-        if let Err(stop) = verdict.and_then(|()| trainer.epoch(objective)) {
-            return monitor.finish(stop, objective);
-        }
-    }
 }

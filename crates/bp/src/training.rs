@@ -1,51 +1,6 @@
 //! How one network is to be trained.
 
-use serde::{Deserialize, Serialize};
-
-use crate::{Algorithm, Error, Network, Parameter};
-
-/// The floating-point type of the forward and backward passes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Precision {
-    /// About 7 digits, at more than twice the speed.
-    F32,
-    /// About 16 digits.
-    F64,
-}
-
-impl Precision {
-    /// Both precisions.
-    pub const ALL: [Self; 2] = [Self::F32, Self::F64];
-
-    /// The name used in experiment files.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::F32 => "f32",
-            Self::F64 => "f64",
-        }
-    }
-}
-
-/// The rows behind each update, which uses their mean gradient. Rows are taken in order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Batch {
-    /// This many rows; an epoch's last batch has those that are left.
-    Samples(usize),
-    /// All rows.
-    Full,
-}
-
-impl Batch {
-    /// The rows in a whole batch, out of `rows` in all.
-    pub fn size(self, rows: usize) -> usize {
-        match self {
-            Self::Samples(samples) => samples.min(rows),
-            Self::Full => rows,
-        }
-    }
-}
+use crate::{Algorithm, Batch, Error, Network, Parameter, Precision};
 
 /// An algorithm with its settings.
 ///

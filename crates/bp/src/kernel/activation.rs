@@ -2,7 +2,8 @@
 
 use std::f64::consts::{LN_2, LOG2_E};
 
-use super::vector::{Real, Vector, unrolled};
+use super::unroll::unrolled;
+use super::vector::{Real, Vector};
 use crate::Activation;
 
 /// The parts of `e⁻ˣ = scale · (even − r · odd) / (even + r · odd)`. Leaving the quotient unformed lets the

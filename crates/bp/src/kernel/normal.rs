@@ -6,25 +6,24 @@
 
 use std::iter::zip;
 
+use super::across::add_totals;
 use super::activation::times_slope;
-use super::packed::{Block, COLUMNS, Chunk, Shared};
-use super::passes::Passes;
-use super::vector::{Vector, compiled, unrolled};
-use crate::Layer;
+use super::backward::Block;
+use super::packed::{SHEET_LINES, Sheet};
+use super::product::{Lines, Product, Start};
+use super::rows::Rows;
+use super::unroll::compiled;
+use super::vector::Vector;
 use crate::matrix::Matrix;
+use crate::{Architecture, Layer};
 
-/// Chunks in a block.
-const CHUNKS: usize = 8;
-/// A tile of sums is `KEPT` x `STREAMED`, which with its operands fills 16 registers.
-const KEPT: usize = 3;
-const STREAMED: usize = 4;
-/// The pairs whose products stay in the cache while all their partners pass by.
-const PANEL: usize = 24 * KEPT;
+/// The pairs whose products stay in the second-level cache while all their partners pass by.
+const KEPT: usize = 96;
+/// The partners that pass at a time, in the first-level cache.
+const STREAMED: usize = 8;
 
-/// One quantity over a block's rows.
-type Strip<V> = [V; CHUNKS * COLUMNS];
-/// The sums for each kept pair. Each streamed pair has a quarter of the lanes, which keeps all tiles in cache.
-type Tile<V> = [V; KEPT];
+/// One quantity over a sheet's rows.
+type Strip<V> = [V; SHEET_LINES];
 
 /// Two units or two inputs.
 #[derive(Clone, Copy)]
@@ -45,15 +44,22 @@ struct Section {
 }
 
 impl Section {
-    /// The pairs behind each tile, in the order in which tiles are stored.
-    fn tiles(&self) -> impl Iterator<Item = (&[Pair], &[Pair])> {
-        let panels = self.kept.chunks(PANEL);
-        panels.flat_map(|panel| {
-            self.streamed
-                .chunks(STREAMED)
-                .flat_map(|streamed| panel.chunks(KEPT).map(move |kept| (kept, streamed)))
-        })
+    /// Few kept pairs stay in the first-level cache, if few others pass by at a time.
+    fn at_once(&self) -> usize {
+        if self.kept.len() <= 12 { 4 } else { STREAMED }
     }
+
+    /// The pairs behind each panel of sums, in the order in which panels are stored.
+    fn panels(&self) -> impl Iterator<Item = (&[Pair], &[Pair])> {
+        self.kept
+            .chunks(KEPT)
+            .flat_map(|kept| self.streamed.chunks(self.at_once()).map(move |streamed| (kept, streamed)))
+    }
+}
+
+/// The vectors that the totals of a panel take.
+fn panel_len<V: Vector>((kept, streamed): (&[Pair], &[Pair])) -> usize {
+    (kept.len() * streamed.len()).div_ceil(V::LANES)
 }
 
 /// Where a layer's strips start: one for each input and the bias, then `depth` for each unit.
@@ -84,9 +90,11 @@ impl Place {
             offsets: offsets.map(|index| index as u32),
         };
 
-        let inputs: Vec<Pair> = indices(self.layer.weights_per_unit(), later.layer.weights_per_unit())
+        let mut inputs: Vec<Pair> = indices(self.layer.weights_per_unit(), later.layer.weights_per_unit())
             .map(|(a, b)| pair([self.inputs + a, later.inputs + b], 1, [a, b]))
             .collect();
+        // Neighbours in this order share their strips.
+        inputs.sort_by_key(|pair| pair.strips[1] / 4);
         let units: Vec<Pair> = indices(self.layer.units, later.layer.units)
             .filter(|(j, k)| !self.is_output || j == k)
             .map(|(j, k)| {
@@ -106,14 +114,17 @@ pub(super) struct Normal<V> {
     places: Vec<Place>,
     sections: Vec<Section>,
     strips: Vec<Strip<V>>,
-    /// Room for the products of a panel, and of the pairs streaming past it.
-    kept: Vec<[Strip<V>; KEPT]>,
-    streamed: Box<[Strip<V>; STREAMED]>,
-    tiles: Vec<Tile<V>>,
+    /// Room for the products of a panel's pairs, and for its sums.
+    kept: Vec<Strip<V>>,
+    streamed: Vec<Strip<V>>,
+    sums: Vec<V>,
+    /// An entry of `JᵀJ` in each lane, panel by panel.
+    totals: Vec<V>,
 }
 
 impl<V: Vector> Normal<V> {
-    pub(super) fn new(zero: V, layers: &[Layer]) -> Self {
+    pub(super) fn new(zero: V, architecture: &Architecture) -> Self {
+        let layers: Vec<Layer> = architecture.layers().collect();
         let (mut places, mut strip_count) = (Vec::new(), 0);
         for (index, &layer) in layers.iter().enumerate() {
             let is_output = index + 1 == layers.len();
@@ -126,142 +137,136 @@ impl<V: Vector> Normal<V> {
         for (index, place) in places.iter().enumerate() {
             sections.extend(places[index..].iter().map(|later| place.section(later)));
         }
+        let most_kept = sections.iter().map(|section| section.kept.len().min(KEPT)).max().unwrap_or(0);
         // The strips of the biases keep this value.
-        let ones = [zero.constant(1.0); CHUNKS * COLUMNS];
+        let ones = [zero.constant(1.0); SHEET_LINES];
         Self {
             zero,
             strips: vec![ones; strip_count],
-            kept: vec![[ones; KEPT]; PANEL / KEPT],
-            streamed: Box::new([ones; STREAMED]),
-            tiles: vec![[zero; KEPT]; sections.iter().flat_map(Section::tiles).count()],
+            kept: vec![ones; most_kept],
+            streamed: vec![ones; STREAMED],
+            sums: vec![zero; (most_kept * STREAMED).next_multiple_of(V::LANES)],
+            totals: vec![zero; sections.iter().flat_map(Section::panels).map(panel_len::<V>).sum()],
             places,
             sections,
         }
     }
 
-    pub(super) fn block_size(&self) -> usize {
-        CHUNKS
-    }
-
-    /// Adds a block, whose forward pass is in `passes`.
-    pub(super) fn add(&mut self, passes: &mut Passes<V>, weights: &[Shared<V::Real>], block: Block<V>) {
-        compiled!(self.zero, self.gather(passes, weights, block));
-        let (zero, strips) = (self.zero, &self.strips[..]);
-        let (kept, streamed, mut tiles) = (&mut self.kept[..], &mut *self.streamed, &mut self.tiles[..]);
-        compiled!(zero, {
-            for section in &self.sections {
-                for panel in section.kept.chunks(PANEL) {
-                    multiply_pairs(strips, panel, kept.as_flattened_mut());
-                    for pairs in section.streamed.chunks(STREAMED) {
-                        multiply_pairs(strips, pairs, streamed);
-                        let (now, later) = tiles.split_at_mut(panel.len().div_ceil(KEPT));
-                        for (tile, kept) in zip(now, &*kept) {
-                            add_to_tile(tile, kept, streamed);
-                        }
-                        tiles = later;
-                    }
+    /// Adds a sheet, whose forward pass is in `rows`.
+    pub(super) fn add(&mut self, rows: &mut Rows<V>, sheet: &Sheet<V>) {
+        compiled!(self.zero, self.gather(rows, sheet));
+        let (zero, strips, mut totals) = (self.zero, &self.strips[..], &mut self.totals[..]);
+        for section in &self.sections {
+            for kept in section.kept.chunks(KEPT) {
+                multiply_pairs(zero, strips, kept, &mut self.kept);
+                for streamed in section.streamed.chunks(section.at_once()) {
+                    multiply_pairs(zero, strips, streamed, &mut self.streamed);
+                    let [left, right] = [&self.kept, &self.streamed]
+                        .map(|strips| Lines::rows(strips.as_flattened(), SHEET_LINES));
+                    let shape = [kept.len(), streamed.len(), sheet.lines];
+                    Product { shape, left, right, start: Start::Zero }.write::<V, false>(
+                        zero,
+                        &mut self.sums,
+                        streamed.len(),
+                    );
+                    let panel = totals
+                        .split_off_mut(..panel_len::<V>((kept, streamed)))
+                        .expect("each panel has room");
+                    compiled!(zero, add_totals(&self.sums, panel));
                 }
             }
-        });
+        }
     }
 
     /// Fills the strips. A sensitivity is a delta, back-propagated from a miss of 1 at one output.
     #[inline(always)]
-    fn gather(&mut self, passes: &mut Passes<V>, weights: &[Shared<V::Real>], block: Block<V>) {
-        let (zero, last) = (self.zero, self.places.len() - 1);
+    fn gather(&mut self, rows: &mut Rows<V>, sheet: &Sheet<V>) {
+        let Rows { placement, weights, outputs, backward, .. } = rows;
+        let (zero, last, lines) = (self.zero, self.places.len() - 1, sheet.lines);
+        let block = Block { placement, outputs, first: 0, lines };
         for (index, place) in self.places.iter().enumerate() {
-            let inputs = if index == 0 { block.inputs } else { &passes.outputs[index - 1] };
+            let inputs = if index == 0 { &sheet.inputs } else { block.outputs(index - 1) };
             for input in 0..place.layer.inputs {
                 fill_strip(
-                    zero,
-                    &mut self.strips[place.inputs + input],
+                    &mut self.strips[place.inputs + input][..lines],
                     &inputs[input..],
-                    place.layer.inputs,
+                    inputs.len() / lines,
                 );
             }
         }
-        let Layer { units: outputs, activation, .. } = self.places[last].layer;
-        for output in 0..outputs {
-            passes.deltas[last].fill([zero; COLUMNS]);
-            for (chunk, &presence) in block.presence.iter().enumerate() {
-                let index = chunk * outputs + output;
-                passes.deltas[last][index] = times_slope(activation, presence, &passes.outputs[last][index]);
+        let layer = placement.output();
+        for output in 0..layer.units {
+            backward.deltas[last].fill(zero);
+            for line in 0..lines {
+                let (at, miss) = (
+                    line * layer.line + output,
+                    if line + 1 == lines { sheet.presence } else { zero.constant(1.0) },
+                );
+                [backward.deltas[last][at]] = times_slope(layer.activation, [miss], &[outputs[last][at]]);
             }
-            passes.backward(weights);
-            for (place, deltas) in zip(&self.places[..last], &passes.deltas) {
-                for unit in 0..place.layer.units {
+            backward.propagate(block, weights);
+            for ((place, placed), deltas) in
+                zip(zip(&self.places[..last], &placement.layers), &backward.deltas)
+            {
+                for unit in 0..placed.units {
                     fill_strip(
-                        zero,
-                        &mut self.strips[place.sensitivity(unit, output)],
+                        &mut self.strips[place.sensitivity(unit, output)][..lines],
                         &deltas[unit..],
-                        place.layer.units,
+                        placed.line,
                     );
                 }
             }
             let strip = &mut self.strips[self.places[last].sensitivity(output, 0)];
-            fill_strip(zero, strip, &passes.deltas[last][output..], outputs);
+            fill_strip(&mut strip[..lines], &backward.deltas[last][output..], layer.line);
         }
     }
 
-    /// The sum of the blocks since the last call.
+    /// The sum of the sheets since the last call.
     pub(super) fn take_matrix(&mut self) -> Matrix {
         let mut matrix = Matrix::zeros(self.places[self.places.len() - 1].layer.weights().end);
-        let mut tiles = self.tiles.iter_mut();
+        let mut index = 0_usize;
         for section in &self.sections {
-            for ((kept, streamed), tile) in zip(section.tiles(), &mut tiles) {
-                let tile = std::mem::replace(tile, [self.zero; KEPT]);
-                for (quarter, streamed) in streamed.iter().enumerate() {
-                    for (kept, sums) in zip(kept, &tile) {
-                        let lanes = V::LANES / STREAMED;
-                        let total = (0..lanes).map(|lane| sums[quarter * lanes + lane].into()).sum();
-                        let ([a, b], [c, d]) = (kept.offsets, streamed.offsets);
+            for (kept, streamed) in section.panels() {
+                for &Pair { offsets: [a, b], .. } in kept {
+                    for &Pair { offsets: [c, d], .. } in streamed {
+                        let total = self.totals[index / V::LANES][index % V::LANES].into();
                         matrix.set((a + c) as usize, (b + d) as usize, total);
                         if section.is_one_layer {
                             matrix.set((a + d) as usize, (b + c) as usize, total);
                         }
+                        index += 1;
                     }
                 }
+                index = index.next_multiple_of(V::LANES);
             }
         }
+        self.totals.fill(self.zero);
         matrix
     }
 }
 
-/// Copies every `stride`-th chunk, and then zeros if the block is short.
+/// Copies every `stride`-th of `values`.
 #[inline(always)]
-fn fill_strip<V: Vector>(zero: V, strip: &mut Strip<V>, chunks: &[Chunk<V>], stride: usize) {
-    for (index, part) in strip.as_chunks_mut().0.iter_mut().enumerate() {
-        *part = *chunks.get(index * stride).unwrap_or(&[zero; COLUMNS]);
+fn fill_strip<V: Vector>(strip: &mut [V], values: &[V], stride: usize) {
+    for (line, value) in strip.iter_mut().enumerate() {
+        *value = values[line * stride];
     }
 }
 
-#[inline(always)]
-fn multiply_pairs<V: Vector>(strips: &[Strip<V>], pairs: &[Pair], products: &mut [Strip<V>]) {
-    for (pair, product) in zip(pairs, products) {
-        let (first, second) = (pair.strips[0] as usize, pair.strips[1] as usize);
-        for (product, (&a, &b)) in zip(&mut *product, zip(&strips[first], &strips[second])) {
-            *product = a * b;
-        }
-        for term in 1..pair.terms as usize {
-            for (product, (&a, &b)) in zip(&mut *product, zip(&strips[first + term], &strips[second + term]))
-            {
-                *product = a.mul_add(b, *product);
+fn multiply_pairs<V: Vector>(zero: V, strips: &[Strip<V>], pairs: &[Pair], products: &mut [Strip<V>]) {
+    compiled!(zero, {
+        for (pair, product) in zip(pairs, products) {
+            let (first, second) = (pair.strips[0] as usize, pair.strips[1] as usize);
+            for (product, (&a, &b)) in zip(&mut *product, zip(&strips[first], &strips[second])) {
+                *product = a * b;
+            }
+            for term in 1..pair.terms as usize {
+                for (product, (&a, &b)) in
+                    zip(&mut *product, zip(&strips[first + term], &strips[second + term]))
+                {
+                    *product = a.mul_add(b, *product);
+                }
             }
         }
-    }
-}
-
-/// At a section's edge some of the strips are stale; their sums are never read.
-#[inline(always)]
-fn add_to_tile<V: Vector>(tile: &mut Tile<V>, kept: &[Strip<V>; KEPT], streamed: &[Strip<V>; STREAMED]) {
-    let mut sums = [[kept[0][0].constant(0.0); KEPT]; STREAMED];
-    for column in 0..CHUNKS * COLUMNS {
-        for (sums, streamed) in zip(&mut sums, streamed) {
-            for (sum, kept) in zip(sums, kept) {
-                *sum = kept[column].mul_add(streamed[column], *sum);
-            }
-        }
-    }
-    let [a, b, c, d] = sums;
-    *tile = unrolled!(a[0]; KEPT, |k| tile[k] + a[k].pair_sums(b[k]).pair_sums(c[k].pair_sums(d[k])));
+    })
 }

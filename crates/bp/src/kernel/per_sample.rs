@@ -6,12 +6,13 @@
 
 use std::iter::zip;
 use std::ops::Range;
-use std::slice;
 
 use super::activation::{activate, activated, times_slope};
-use super::lanes::{Bundle, Epoch, FLUSH_INTERVAL};
-use super::vector::{Real, Vector, compiled, tile_at, tiles};
-use super::weights::{Weights, net_input};
+use super::bundle::{Bundle, Epoch, FLUSH_INTERVAL};
+use super::unroll::{compiled, tile_at, tiles, unrolled};
+use super::vector::{Real, Vector};
+use super::weights::Weights;
+use crate::layout::Terms;
 use crate::{Architecture, Layer, Samples};
 
 /// Bundles take turns only while all their weights fit in a first-level cache.
@@ -26,6 +27,7 @@ macro_rules! first_layer_tiles {
 }
 
 /// A value for each unit of a bundle's networks, layer by layer.
+#[derive(Clone)]
 struct Units<V> {
     /// The net input, until the output replaces it.
     outputs: Vec<V>,
@@ -47,23 +49,23 @@ pub(super) struct PerSample<V: Vector> {
 
 impl<V: Vector> PerSample<V> {
     /// The network must have a hidden layer.
-    pub(super) fn new<const MOMENTUM: bool, const DECAY: bool>(
-        zero: V,
-        architecture: &Architecture,
-        samples: &Samples,
-    ) -> Self {
-        let is_usual = architecture.hidden.len() == 1 && architecture.outputs == 1;
-        let bundle_bytes = architecture.weight_count() * size_of::<V>() * if MOMENTUM { 2 } else { 1 };
+    pub(super) fn new(zero: V, architecture: &Architecture, samples: &Samples, terms: Terms) -> Self {
+        let is_usual =
+            const { V::REGISTERS > 0 } && architecture.hidden.len() == 1 && architecture.outputs == 1;
+        let lists = if terms == Terms::Gradient { 1 } else { 2 };
+        let bundle_bytes = lists * architecture.weight_count() * size_of::<V>();
         let rounded = |values: &[f64]| values.iter().map(|&value| Real::round_from(value)).collect();
         Self {
             zero,
             layers: architecture.layers().collect(),
             inputs: rounded(samples.inputs()),
             targets: rounded(samples.targets()),
-            learn: if const { V::IS_NATIVE && !DECAY } && is_usual {
-                Self::learn::<MOMENTUM, DECAY, true>
-            } else {
-                Self::learn::<MOMENTUM, DECAY, false>
+            learn: match terms {
+                Terms::Gradient if is_usual => Self::learn::<false, false, true>,
+                Terms::Gradient => Self::learn::<false, false, false>,
+                Terms::Momentum if is_usual => Self::learn::<true, false, true>,
+                Terms::Momentum => Self::learn::<true, false, false>,
+                Terms::MomentumAndDecay => Self::learn::<true, true, false>,
             },
             bundles_at_once: (CACHE_BYTES / bundle_bytes).clamp(1, MAX_BUNDLES),
         }
@@ -73,18 +75,19 @@ impl<V: Vector> PerSample<V> {
         self.inputs.len() / self.layers[0].inputs
     }
 
-    /// Starts the first row's forward pass, by learning the last row at a rate of 0.
-    fn prime(&self, bundle: &mut Bundle<V>) -> Units<V> {
-        let count = self.layers.iter().map(|layer| layer.units).sum();
-        let mut units = Units { outputs: vec![self.zero; count], steps: vec![self.zero; count] };
-        let rate = std::mem::replace(&mut bundle.learner.rate, self.zero);
-        self.learn::<false, false, false>(
-            slice::from_mut(bundle),
-            slice::from_mut(&mut units),
-            self.rows() - 1..self.rows(),
-        );
-        (bundle.learner.rate, bundle.recent_squares) = (rate, self.zero);
-        units
+    /// Equation (1) in the first layer, for a row that no update leads into.
+    fn prime(&self, weights: &[V], row: usize, nets: &mut [V]) {
+        let Layer { inputs: width, units, .. } = self.layers[0];
+        compiled!(self.zero, {
+            first_layer_tiles!(units, |first, SIZE| {
+                let tiles = weights[first * (width + 1)..].as_chunks::<SIZE>().0;
+                let mut sums = tiles[0];
+                for (weights, &input) in zip(&tiles[1..], &self.inputs[row * width..][..width]) {
+                    sums = unrolled!(self.zero; SIZE, |unit| weights[unit].mul_add(self.zero.splat(input), sums[unit]));
+                }
+                *tile_at(nets, first) = sums;
+            })
+        })
     }
 
     /// Learns these rows. Before and after, `units` holds the first layer's net inputs for the coming row.
@@ -125,22 +128,27 @@ impl<V: Vector> PerSample<V> {
 
 impl<V: Vector> Epoch<V> for PerSample<V> {
     /// Each tile of the first layer has its biases together, and then its weights on each input.
-    fn order(&self) -> Option<Vec<usize>> {
-        let (layer, mut order) = (self.layers[0], Vec::new());
+    fn places(&self) -> (usize, Vec<usize>) {
+        let layer = self.layers[0];
+        let mut places: Vec<usize> = self.layers.iter().flat_map(Layer::weights).collect();
         first_layer_tiles!(layer.units, |first, SIZE| {
-            for input in [layer.inputs].into_iter().chain(0..layer.inputs) {
-                order.extend((first..first + SIZE).map(|unit| layer.weight(unit, input)));
-            }
+            let inputs = [layer.inputs].into_iter().chain(0..layer.inputs);
+            let indices =
+                inputs.flat_map(|input| (first..first + SIZE).map(move |unit| layer.weight(unit, input)));
+            zip(indices, layer.weight(first, 0)..).for_each(|(index, place)| places[index] = place);
         });
-        order.extend(self.layers[1..].iter().flat_map(Layer::weights));
-        Some(order)
+        (places.len(), places)
     }
 
     fn run(&mut self, bundles: &mut [Bundle<V>]) {
         let (turns, rows) = (bundles.len().div_ceil(self.bundles_at_once), self.rows());
+        let values = vec![self.zero; self.layers.iter().map(|layer| layer.units).sum()];
+        let mut units = vec![Units { outputs: values.clone(), steps: values }; self.bundles_at_once];
         for bundles in bundles.chunks_mut(bundles.len().div_ceil(turns)) {
-            let mut units: Vec<Units<V>> = bundles.iter_mut().map(|bundle| self.prime(bundle)).collect();
             for first in (0..rows).step_by(FLUSH_INTERVAL) {
+                for (bundle, units) in zip(&*bundles, &mut units) {
+                    self.prime(&bundle.learner.weights, first, &mut units.outputs);
+                }
                 (self.learn)(self, bundles, &mut units, first..rows.min(first + FLUSH_INTERVAL));
                 bundles.iter_mut().for_each(Bundle::flush);
             }
@@ -155,9 +163,15 @@ fn forward<V: Vector>(layers: &[Layer], weights: &[V], values: &mut [V]) -> usiz
     for [layer, next] in layers.array_windows() {
         let (outputs, nets) = values[first..].split_at_mut(layer.units);
         activate(layer.activation, outputs);
-        for unit in 0..next.units {
-            nets[unit] = net_input(&weights[next.weight(unit, 0)..], outputs);
-        }
+        tiles!(V, next.units, [8, 4, 2], |first, SIZE| {
+            let units =
+                unrolled!(weights; SIZE, |unit| &weights[next.weight(first + unit, 0)..][..=outputs.len()]);
+            let mut sums = unrolled!(weights[0]; SIZE, |unit| units[unit][outputs.len()]);
+            for (input, output) in outputs.iter().enumerate() {
+                sums = unrolled!(*output; SIZE, |unit| output.mul_add(units[unit][input], sums[unit]));
+            }
+            *tile_at(nets, first) = sums;
+        });
         first += layer.units;
     }
     first
@@ -175,7 +189,7 @@ fn output_steps<V: Vector>(
     for (unit, &target) in targets.iter().enumerate() {
         let output = activated(layer.activation, nets[unit]);
         let miss = output.splat(target) - output;
-        bundle.recent_squares = miss.mul_add(miss, bundle.recent_squares);
+        bundle.recent_squares[unit] = miss * miss + bundle.recent_squares[unit];
         [steps[unit]] = times_slope(layer.activation, [bundle.learner.rate * miss], &[output]);
     }
 }

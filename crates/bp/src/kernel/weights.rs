@@ -1,12 +1,8 @@
 //! Per-sample arithmetic on a tile: a few neighbouring units of one layer, held in registers.
-//!
-//! Some products here are not fused with their sums on purpose. On AMD's Zen cores a fused multiply-add
-//! competes with a store for register ports, while a separate multiplication and addition do not.
 
-use std::iter::zip;
-
-use super::vector::{Vector, tile_at, unrolled};
-use crate::trainers::update::Learner;
+use super::unroll::{tile_at, unrolled};
+use super::vector::Vector;
+use crate::update::Learner;
 
 /// Weights that follow equations (7) and (8), with only the terms that are switched on.
 pub(super) struct Weights<'a, V, const MOMENTUM: bool, const DECAY: bool> {
@@ -21,9 +17,10 @@ pub(super) struct Weights<'a, V, const MOMENTUM: bool, const DECAY: bool> {
 impl<'a, V: Vector, const MOMENTUM: bool, const DECAY: bool> Weights<'a, V, MOMENTUM, DECAY> {
     #[inline(always)]
     pub(super) fn of(learner: &'a mut Learner<V>) -> Self {
-        let Learner { weights, velocities, momentum, rate, weight_decay, .. } = learner;
+        let shrinkage = learner.shrinkage();
+        let Learner { weights, velocities, momentum, .. } = learner;
         let changes = &mut velocities[..if MOMENTUM { weights.len() } else { 0 }];
-        Self { values: weights, changes, momentum: *momentum, shrinkage: -(*rate * *weight_decay) }
+        Self { values: weights, changes, momentum: *momentum, shrinkage }
     }
 
     #[inline(always)]
@@ -67,7 +64,7 @@ impl<'a, V: Vector, const MOMENTUM: bool, const DECAY: bool> Weights<'a, V, MOME
         for (unit, &step) in steps.iter().enumerate() {
             let first = unit * (width + 1) + first;
             let weights = tile_at::<V, SIZE>(self.values, first);
-            blame = unrolled!(step; SIZE, |input| step * weights[input] + blame[input]);
+            blame = unrolled!(step; SIZE, |input| step.mul_add(weights[input], blame[input]));
             self.update(first, [step; SIZE], inputs);
         }
         blame
@@ -98,9 +95,7 @@ impl<'a, V: Vector, const MOMENTUM: bool, const DECAY: bool> Weights<'a, V, MOME
                 [one.splat(done[row]); SIZE],
             );
             let input = one.splat(next[row]);
-            sums = unrolled!(one; SIZE, |unit| {
-                if MOMENTUM { weights[unit] * input + sums[unit] } else { weights[unit].mul_add(input, sums[unit]) }
-            });
+            sums = unrolled!(one; SIZE, |unit| weights[unit].mul_add(input, sums[unit]));
         }
         sums
     }
@@ -117,32 +112,13 @@ fn update<V: Vector, const DECAY: bool, const SIZE: usize>(
     unrolled!(momentum; SIZE, |index| {
         let (value, mut change) = (values[index], steps[index] * inputs[index]);
         if DECAY {
-            change = shrinkage * value + change;
+            change = shrinkage.mul_add(value, change);
         }
         if let Some(changes) = &mut changes {
-            change = momentum * changes[index] + change;
+            change = momentum.mul_add(changes[index], change);
             changes[index] = change;
         }
         values[index] = value + change;
         value + change
     })
-}
-
-/// Equation (1) for the unit whose weights come first, in four interleaved sums so that the additions overlap.
-#[inline(always)]
-pub(super) fn net_input<V: Vector>(weights: &[V], inputs: &[V]) -> V {
-    let bias = weights[inputs.len()];
-    let ((weights, odd_weights), (inputs, odd_inputs)) =
-        (weights[..inputs.len()].as_chunks::<4>(), inputs.as_chunks::<4>());
-    let mut sums = [bias.constant(0.0); 4];
-    sums[0] = bias;
-    for (weights, inputs) in zip(weights, inputs) {
-        sums = unrolled!(bias; 4, |index| weights[index].mul_add(inputs[index], sums[index]));
-    }
-    for index in 0..3 {
-        if index < odd_inputs.len() {
-            sums[index] = odd_weights[index].mul_add(odd_inputs[index], sums[index]);
-        }
-    }
-    (sums[0] + sums[1]) + (sums[2] + sums[3])
 }

@@ -5,8 +5,9 @@ use std::iter::zip;
 
 use super::performance::check_gradient;
 use super::{Trainer, moved};
-use crate::matrix::{Matrix, dot};
-use crate::objective::{NormalEquations, Objective, Part};
+use crate::matrix::{Algebra, dot};
+use crate::normal_equations::{NormalEquations, Solver};
+use crate::objective::{Objective, Part};
 use crate::{Algorithm, Job, Parameter, Stop, Training};
 
 const MIN_MU: f64 = 1e-20;
@@ -22,12 +23,11 @@ pub(super) struct Marquardt {
     mu: f64,
     alpha: f64,
     beta: f64,
-    /// Room for a Cholesky factor.
-    factor: Matrix,
+    solver: Solver,
 }
 
 impl Marquardt {
-    pub(super) fn new(job: &Job, objective: &mut dyn Objective) -> Self {
+    pub(super) fn new(job: &Job, objective: &mut dyn Objective, algebra: &dyn Algebra) -> Self {
         let errors = (objective.rows() * objective.outputs()) as f64;
         let mut trainer = Self {
             training: job.training.clone(),
@@ -37,7 +37,7 @@ impl Marquardt {
             mu: job.training.value(Parameter::Mu),
             alpha: job.training.value(Parameter::WeightDecay) / objective.outputs() as f64,
             beta: 1.0 / errors,
-            factor: Matrix::zeros(job.start.weights.len()),
+            solver: Solver::new(algebra),
         };
         if trainer.is_bayesian() {
             trainer.balance(trainer.weights.len() as f64);
@@ -61,20 +61,19 @@ impl Marquardt {
     }
 
     /// `γ = P − α tr((β JᵀJ + α I)⁻¹)`, unless rounding has left that matrix singular.
-    fn effective_parameters(&mut self, matrix: &Matrix) -> Option<f64> {
+    fn effective_parameters(&mut self, equations: &NormalEquations) -> Option<f64> {
         let ridge = self.alpha / self.beta;
-        Some(self.weights.len() as f64 - ridge * matrix.cholesky(ridge, &mut self.factor)?.trace_of_inverse())
+        Some(self.weights.len() as f64 - ridge * self.solver.trace_of_inverse(equations, ridge)?)
     }
 
     /// The weights that the current `μ` leads to, with their error, if they cost less.
     fn try_step(
         &mut self,
-        matrix: &Matrix,
+        equations: &NormalEquations,
         pull: &[f64],
         objective: &mut dyn Objective,
     ) -> Option<(Vec<f64>, f64)> {
-        let step =
-            matrix.cholesky((self.mu + self.alpha) / self.beta, &mut self.factor)?.solve(pull.to_vec());
+        let step = self.solver.solve(equations, (self.mu + self.alpha) / self.beta, pull)?;
         let weights = moved(&self.weights, 1.0, &step);
         let mse = objective.mse(&weights, Part::Training);
         (self.cost(&weights, mse) < self.cost(&self.weights, self.mse)).then_some((weights, mse))
@@ -88,23 +87,24 @@ impl Trainer for Marquardt {
 
     fn epoch(&mut self, objective: &mut dyn Objective) -> Result<(), Stop> {
         // Both sides of the equation are divided by β, which leaves JᵀJ as it comes.
-        let NormalEquations { matrix, vector } = objective.normal_equations(&self.weights);
+        let equations = objective.normal_equations(&self.weights);
         let ridge = self.alpha / self.beta;
-        let pull: Vec<f64> = zip(vector, &self.weights).map(|(pull, weight)| pull - ridge * weight).collect();
+        let pull: Vec<f64> =
+            zip(equations.vector(), &self.weights).map(|(pull, weight)| pull - ridge * weight).collect();
         let gradient_length = 2.0 * dot(&pull, &pull).sqrt() / self.errors;
         check_gradient(gradient_length, self.training.value(Parameter::MinGradient))?;
         (self.weights, self.mse) = loop {
             if self.mu > self.training.value(Parameter::MaxMu) {
                 return Err(Stop::Mu);
             }
-            match self.try_step(&matrix, &pull, objective) {
+            match self.try_step(&equations, &pull, objective) {
                 Some(better) => break better,
                 None => self.mu = (self.mu * self.training.value(Parameter::MuIncrease)).max(MIN_MU),
             }
         };
         self.mu = (self.mu * self.training.value(Parameter::MuDecrease)).max(MIN_MU);
         if self.is_bayesian()
-            && let Some(gamma) = self.effective_parameters(&matrix)
+            && let Some(gamma) = self.effective_parameters(&equations)
         {
             self.balance(gamma);
         }

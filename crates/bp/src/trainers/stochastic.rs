@@ -1,8 +1,8 @@
 //! `bp`, `bp-adaptive` and `adam`, for one network at a time.
 
 use super::Trainer;
-use super::update::{AdaptiveRate, Learner};
 use crate::objective::{Objective, Part};
+use crate::update::{AdaptiveRate, Learner};
 use crate::{Job, Stop};
 
 pub(super) struct Stochastic {
@@ -17,8 +17,6 @@ pub(super) struct Stochastic {
 impl Stochastic {
     pub(super) fn new(job: &Job, objective: &mut dyn Objective) -> Self {
         let (weights, rows) = (job.start.weights(), objective.rows());
-        let mut learner = Learner::new(job.training.algorithm, weights.len(), 0.0);
-        learner.load(weights, &job.training, |slot, value| *slot = value);
         let batch = job.training.batch.size(rows);
         let mut gradient = vec![0.0; weights.len()];
         let mse = if batch == rows {
@@ -26,12 +24,18 @@ impl Stochastic {
         } else {
             objective.mse(weights, Part::Training)
         };
-        Self { learner, adaptive: AdaptiveRate::of(&job.training), batch, gradient, mse }
+        Self { learner: Learner::new(job), adaptive: AdaptiveRate::of(&job.training), batch, gradient, mse }
+    }
+
+    fn update(&mut self) {
+        let gain = self.learner.gain(1);
+        self.gradient.iter_mut().for_each(|slope| *slope *= gain);
+        self.learner.update(&self.gradient);
     }
 
     /// Updates once, and returns the error from before the update.
     fn full_batch(&mut self, objective: &mut dyn Objective) -> f64 {
-        self.learner.update(&mut self.gradient, 1.0);
+        self.update();
         self.learner.flush();
         let mse = objective.gradient(&self.learner.weights, 0..self.batch, &mut self.gradient);
         std::mem::replace(&mut self.mse, mse)
@@ -45,7 +49,7 @@ impl Stochastic {
             let batch = first..rows.min(first + self.batch);
             squares +=
                 batch.len() as f64 * objective.gradient(&self.learner.weights, batch, &mut self.gradient);
-            self.learner.update(&mut self.gradient, 1.0);
+            self.update();
         }
         self.learner.flush();
         self.mse = squares / rows as f64;

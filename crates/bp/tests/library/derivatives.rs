@@ -3,9 +3,12 @@
 use std::iter::zip;
 
 use bp::plain::{self, Plain};
-use bp::{Activation, Architecture, Derivatives, Layout, Network, Precision, Samples, Simd};
+use bp::{
+    Activation, Algorithm, Architecture, Batch, Derivatives, Layout, Network, Parameter, Precision, Samples,
+    Simd,
+};
 
-use crate::fixtures::{Random, assert_close};
+use crate::fixtures::{Random, assert_close, training};
 
 fn cases(seed: u64, count: usize) -> impl Iterator<Item = (Network, Samples)> {
     let mut random = Random::new(seed);
@@ -26,6 +29,18 @@ fn assert_kernel_gradients_match(network: &Network, samples: &Samples, precision
     for layout in Layout::ALL {
         let found = Simd::best().gradient(network, samples, layout, precision).unwrap();
         assert_close(&found, &expected, tolerance(precision), (layout, precision, network.architecture()));
+    }
+    for (algorithm, setting, batch) in [
+        (Algorithm::Bp, Parameter::Momentum, 1),
+        (Algorithm::Bp, Parameter::WeightDecay, 1),
+        (Algorithm::Bp, Parameter::Momentum, 21),
+        (Algorithm::Adam, Parameter::WeightDecay, 130),
+    ] {
+        let mut training = training(algorithm, 1, &[(setting, 0.5)]);
+        (training.batch, training.precision) = (Batch::Samples(batch), precision);
+        for found in Simd::best().gradients(network, samples, &training).unwrap() {
+            assert_close(&found, &expected, tolerance(precision), (&training, network.architecture()));
+        }
     }
 }
 
@@ -91,9 +106,11 @@ fn every_layout_gives_the_plain_gradient() {
 #[test]
 fn wide_networks_give_the_plain_derivatives_on_every_instruction_set() {
     let mut random = Random::new(8);
-    for (inputs, hidden, outputs) in [(23, &[13][..], 1), (21, &[4], 3), (2, &[22, 7], 2), (40, &[], 5)] {
+    for (inputs, hidden, outputs) in
+        [(23, &[13][..], 1), (21, &[4], 3), (2, &[22, 7], 2), (40, &[], 5), (3, &[32], 1), (32, &[2], 33)]
+    {
         let network = random.network(&Architecture::new(inputs, hidden, outputs));
-        let samples = random.samples(150, inputs, outputs, 0.5);
+        let samples = random.samples(550, inputs, outputs, 0.5);
         assert_normal_equations_match(&network, &samples);
         for precision in Precision::ALL {
             assert_kernel_gradients_match(&network, &samples, precision);
@@ -129,6 +146,24 @@ fn saturated_units_give_the_plain_gradient() {
 fn the_normal_equations_are_those_of_the_plain_jacobian() {
     for (network, samples) in cases(5, 40) {
         assert_normal_equations_match(&network, &samples);
+    }
+}
+
+/// With more linear outputs than units below them, the outputs are turned; also if their weights lack a direction.
+#[test]
+fn many_outputs_give_the_normal_equations_of_the_plain_jacobian() {
+    let mut random = Random::new(9);
+    for hidden in [&[][..], &[1], &[3], &[9], &[2, 4]] {
+        let (architecture, samples) = (Architecture::new(3, hidden, 7), random.samples(40, 3, 7, 0.5));
+        let (network, layer) = (random.network(&architecture), architecture.layers().last().unwrap());
+        let with_outputs = |weight: f64| {
+            let mut weights = network.weights().to_vec();
+            weights[layer.weights()].fill(weight);
+            Network::new(architecture.clone(), weights).unwrap()
+        };
+        for network in [with_outputs(0.0), with_outputs(0.3), network] {
+            assert_normal_equations_match(&network, &samples);
+        }
     }
 }
 

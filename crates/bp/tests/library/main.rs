@@ -4,6 +4,7 @@ mod derivatives;
 mod fixtures;
 mod inputs;
 mod least_squares;
+mod released;
 mod same_bits;
 mod stopping;
 mod textbook;

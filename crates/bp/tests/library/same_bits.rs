@@ -1,8 +1,11 @@
 //! A result depends on its own job and the samples, and on nothing else.
 
-use bp::{Algorithm, Batch, Job, Parameter, Precision, Samples, Simd, Stop, Trained};
+use bp::{
+    Activation, Algorithm, Architecture, Batch, Init, Job, Network, Parameter, Precision, Samples, Simd,
+    Stop, Trained,
+};
 
-use crate::fixtures::{Random, training};
+use crate::fixtures::{Random, job, training};
 
 /// Many jobs for each of a few routines, which stop at different epochs. Some diverge.
 fn mixed_jobs(seed: u64, count: usize) -> (Vec<Job>, Samples, Samples) {
@@ -82,5 +85,59 @@ fn a_simulated_row_ignores_its_neighbours_and_keeps_its_nan() {
             assert_eq!(as_bits(simd.simulate(&network, &inputs)), as_bits(one_by_one.clone()));
         }
         assert!(network.simulate(&[]).is_empty());
+    }
+}
+
+/// Wide enough that a lone network has its units in the lanes, long enough for several blocks and flushes, and
+/// with so many jobs that some change places as the others stop.
+#[test]
+fn wide_networks_train_the_same_alone_in_company_and_on_every_instruction_set() {
+    let mut random = Random::new(40);
+    for case in 0..36 {
+        let (inputs, outputs) = (random.pick(&[3, 17, 32]), random.pick(&[1, 1, 3, 18]));
+        let hidden = random.pick(&[&[][..], &[5], &[16], &[32], &[37], &[20, 9], &[18, 1]]);
+        let architecture = Architecture::new(inputs, hidden, outputs)
+            .with_activations(random.pick(&Activation::ALL), Activation::Linear);
+        let rows = random.count(301, 700);
+        let (samples, validation) =
+            (random.samples(rows, inputs, outputs, 0.3), random.samples(9, inputs, outputs, 0.3));
+        let algorithm = [Algorithm::Bp, Algorithm::BpAdaptive, Algorithm::Adam][case % 3];
+        let mut training = training(algorithm, 1, &[(Parameter::LearningRate, 1e-3)]);
+        for parameter in [Parameter::Momentum, Parameter::WeightDecay] {
+            training = training.clone().with(parameter, random.pick(&[0.0, 0.5])).unwrap_or(training);
+        }
+        training.batch = Batch::Samples([1, 1, 5, 16, 50, 300, 1000][case % 7]);
+        training.precision = random.pick(&Precision::ALL);
+        let job = |number: usize| {
+            training.epochs = if number.is_multiple_of(15) { 3 } else { 1 };
+            Job {
+                start: Network::random(&architecture, Init::Xavier, &samples, 1, number as u64),
+                training: training.clone(),
+            }
+        };
+        let jobs: Vec<Job> = (0..16).map(job).collect();
+        let expected = bits(&bp::train_many(&jobs, &samples, Some(&validation)).unwrap());
+        for simd in Simd::available() {
+            // Emulated multiply-adds are too slow for a company.
+            for count in if simd.name() == "sse2" { &[1][..] } else { &[1, 16] } {
+                let found = simd.train_many(&jobs[..*count], &samples, Some(&validation)).unwrap();
+                assert!(
+                    bits(&found) == expected[..*count],
+                    "{count} on {}: {architecture:?}, {training:?}",
+                    simd.name()
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn every_instruction_set_solves_large_normal_equations_to_the_same_bits() {
+    let mut random = Random::new(41);
+    for (inputs, hidden, outputs) in [(11, 13, 1), (5, 3, 9), (2, 6, 4)] {
+        let samples = random.samples(530, inputs, outputs, 0.3);
+        let jobs = [job(&samples, hidden, 0, &training(Algorithm::Trainbr, 2, &[]))];
+        let on = |simd: Simd| bits(&simd.train_many(&jobs, &samples, None).unwrap());
+        assert!(Simd::available().into_iter().all(|simd| on(simd) == on(Simd::best())), "{hidden} units");
     }
 }

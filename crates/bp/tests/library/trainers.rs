@@ -29,9 +29,13 @@ fn the_kernel_follows_the_plain_version_under_every_trainer() {
     for algorithm in Algorithm::ALL {
         let batches = [Batch::Full, Batch::Samples(1), Batch::Samples(7), Batch::Samples(290)];
         for &batch in &batches[..if algorithm.default_batch().is_some() { 4 } else { 1 }] {
-            for (hidden, outputs, momentum, decay) in
-                [(&[5][..], 1, 0.0, 0.0), (&[7], 3, 0.6, 0.0), (&[6, 3], 2, 0.6, 0.01)]
-            {
+            for (hidden, outputs, momentum, decay) in [
+                (&[5][..], 1, 0.0, 0.0),
+                (&[7], 3, 0.6, 0.0),
+                (&[6, 3], 2, 0.6, 0.01),
+                (&[2], 6, 0.0, 0.01),
+                (&[4, 2], 5, 0.6, 0.0),
+            ] {
                 let (samples, validation) =
                     (random.samples(300, 3, outputs, 0.2), random.samples(9, 3, outputs, 0.2));
                 let mut training = training(algorithm, 5, &[]);
@@ -58,7 +62,7 @@ fn the_kernel_follows_the_plain_version_under_every_trainer() {
 #[test]
 fn a_marquardt_step_satisfies_its_equation() {
     let mut random = Random::new(2);
-    for hidden in [1, 4, 13] {
+    for hidden in [1, 4, 13, 40] {
         let samples = random.samples(80, 4, 2, 0.1);
         let Job { start, training } =
             job(&samples, hidden, 0, &training(Algorithm::Trainlm, 1, &[(Parameter::Mu, 0.5)]));
