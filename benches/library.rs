@@ -91,12 +91,14 @@ fn statistics(criterion: &mut Criterion, size: usize) {
         .collect();
     let errors: Vec<&[f32]> = errors.iter().map(Vec::as_slice).collect();
     let mut group = criterion.benchmark_group(format!("skill on {size}"));
-    group.bench_function("dates: assess", |bencher| bencher.iter(|| skill::assess(&series, &test, None)));
+    group.bench_function("dates: assess", |bencher| {
+        bencher.iter(|| skill::assess(&series, None, &test, None))
+    });
     group.bench_function("dates: intervals", |bencher| {
         bencher.iter(|| skill::intervals(&series, &validation, &test))
     });
     group.bench_function("configurations: SPA", |bencher| {
-        bencher.iter(|| skill::grid_p_value(&series, first, 1, &errors, 1))
+        bencher.iter(|| skill::grid_p_value(&series, None, first, 1, &errors, 1))
     });
 }
 

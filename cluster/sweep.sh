@@ -42,6 +42,10 @@ END
 
 tasks=$(submit --job-name=bpcast-shard "${options[@]}" --array="$array" /dev/stdin "$shards" "$@")
 # `afterany`, since this job also trains whatever a failed or cancelled task left undone.
-final=$(submit --job-name=bpcast-results "${options[@]}" --dependency="afterany:$tasks" /dev/stdin "" "$@")
+if ! final=$(submit --job-name=bpcast-results "${options[@]}" --dependency="afterany:$tasks" /dev/stdin "" "$@"); then
+    echo "error: the job that writes the results was refused, so the shards, job $tasks, are being cancelled" >&2
+    scancel "$tasks" || echo "error: job $tasks is still queued. To stop it: scancel $tasks" >&2
+    exit 1
+fi
 echo "Job $tasks trains the shards, then job $final writes the results. To stop: scancel $final $tasks" >&2
 echo "$tasks $final"

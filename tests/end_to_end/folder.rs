@@ -116,11 +116,22 @@ fn a_torn_or_damaged_journal_costs_only_the_work_from_there_on() {
 fn a_journal_of_other_settings_or_data_is_neither_used_nor_lost() {
     let sandbox = Sandbox::with_small();
     sandbox.succeeds(&shard("out", &[], "1/1"));
-    assert_eq!(units_left(&sandbox, "out", &["seed=2"]), 2);
+    let other_seed = sandbox.succeeds(&[small("out", &["seed=2"]), vec!["-v"]].concat()).stderr;
+    assert!(
+        other_seed.matches("trained a unit").count() == 2 && other_seed.contains("passed over"),
+        "{other_seed}"
+    );
     sandbox.write("prices.csv", &price_file(&walk(300, 2)));
     assert_eq!(units_left(&sandbox, "out", &[]), 2);
     sandbox.write("prices.csv", &price_file(&walk(300, 1)));
     assert_eq!(units_left(&sandbox, "out", &[]), 0);
+}
+
+#[test]
+fn a_new_title_report_or_output_keeps_the_sweep() {
+    let sandbox = Sandbox::with_small();
+    sandbox.succeeds(&shard("out", &[], "1/1"));
+    assert_eq!(units_left(&sandbox, "out", &["title=Mine", "report.language=zh", "output.trials=false"]), 0);
 }
 
 #[test]

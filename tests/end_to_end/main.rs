@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod calibration;
+mod cluster;
 mod docs;
 mod folder;
 mod harness;
@@ -10,6 +11,7 @@ mod look_ahead;
 mod main_job;
 mod method;
 mod predict;
+mod released;
 mod same_bytes;
 mod teaching;
 mod verdict;

@@ -57,7 +57,7 @@ fn a_damaged_or_newer_model_and_unfit_data_are_refused() {
         (model.replace("\"lags\":3", "\"lags\":4"), "damaged"),
         (model.replace("\"steps\":1", "\"steps\":0"), "damaged"),
         (model.replace("\"weights\":[", "\"weights\":[0.5,"), "damaged"),
-        (model.replace("\"format_version\": 1", "\"format_version\": 2"), "newer bpcast"),
+        (model.replace("\"format_version\": 2", "\"format_version\": 3"), "newer bpcast"),
     ];
     for (text, word) in damages {
         sandbox.write("bad.json", &text);
@@ -81,4 +81,20 @@ fn an_input_is_not_confused_with_data_of_the_same_name() {
     assert_eq!(format!("\u{feff}{}", sandbox.succeeds(&later).stdout), sandbox.read("out/next.csv"));
     std::fs::remove_file(sandbox.path("out/run.json")).unwrap();
     sandbox.fails(&later, 2, &["input index", "cannot read"]);
+}
+
+#[test]
+fn what_the_reader_finds_in_new_data_is_said_and_a_split_gets_the_walks_forecast() {
+    let sandbox = Sandbox::with_small();
+    sandbox.run_small("out", &[]);
+    let mut prices = walk(320, 1);
+    prices[319] /= 10.0;
+    sandbox.write("prices.csv", &price_file(&prices));
+    let output = sandbox.succeeds(&PREDICT);
+    assert!(
+        output.stderr.contains("jump") && output.stderr.contains("is the random walk's"),
+        "{}",
+        output.stderr
+    );
+    assert!(output.stdout.contains(&format!(",1,{},", prices[319])), "{}", output.stdout);
 }

@@ -119,3 +119,24 @@ fn a_symbol_whose_networks_all_diverge_keeps_its_trials() {
     );
     assert_eq!(sandbox.json("out/summary.json")["networks"], 6);
 }
+
+#[test]
+fn the_terminal_names_each_test_error_and_says_when_steps_are_left_out() {
+    let settings = ["forecast.mode=rolling", "forecast.horizon=7", "select.by=hidden"];
+    let printed = Sandbox::with_small().run_small("out", &settings).stdout;
+    for words in
+        ["test RMSE before retraining", "test RMSE, retrained", "corrected p", "the first 5 of 7 steps"]
+    {
+        assert!(printed.contains(words), "{words}: {printed}");
+    }
+}
+
+#[test]
+fn no_shipped_title_names_the_data_which_a_user_may_replace() {
+    for (name, text) in Sandbox::new().results(&in_repository("experiments")) {
+        let text = String::from_utf8(text).unwrap().to_lowercase();
+        let title = text.lines().find(|line| line.starts_with("title")).unwrap_or_default();
+        let data = ["csi", "s&p", "sunspot", "mackey", "random walk"];
+        assert!(data.iter().all(|data| !title.contains(data)), "{name:?}: {title}");
+    }
+}

@@ -67,3 +67,25 @@ fn a_wrong_hash_beside_an_intact_file_is_blamed_on_the_manifest() {
     sandbox.write("out/manifest.json", &sandbox.read("out/manifest.json").replace(&hash, &"0".repeat(64)));
     sandbox.fails(&VERIFY, 1, &["manifest.json has a wrong entry for trials.csv"]);
 }
+
+#[test]
+fn a_run_with_pngs_is_verified_without_drawing_them() {
+    // No font has this private character, so drawing it would fail.
+    let sandbox = Sandbox::with_small();
+    sandbox.write("prices.csv", &price_file(&walk(300, 1)).replace("close", "close\u{10fffd}"));
+    sandbox.run_small("out", &["data.column=close\u{10fffd}"]);
+    let hash = |text: &str| format!("{:x}", Sha256::digest(text));
+    let plain = sandbox.read("out/experiment.toml");
+    let with_pngs = plain.replace("png = false", "png = true");
+    sandbox.write("out/experiment.toml", &with_pngs);
+    sandbox.write(
+        "out/manifest.json",
+        &sandbox.read("out/manifest.json").replace(&hash(&plain), &hash(&with_pngs)),
+    );
+    sandbox.fails(
+        &["run", "out/experiment.toml", "--set", "data.source=prices.csv"],
+        2,
+        &["no installed font"],
+    );
+    sandbox.succeeds(&VERIFY);
+}

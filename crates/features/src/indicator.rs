@@ -48,6 +48,16 @@ impl Indicator {
         }
     }
 
+    /// After so many rows, the first one counts for about a millionth, so it no longer matters where a file begins.
+    pub(crate) fn rows_to_settle(self) -> usize {
+        match self {
+            Self::Ema(period) => 7 * period,
+            Self::Macd => 7 * MACD_PERIODS[1],
+            Self::Rsi(period) => 14 * period,
+            Self::Ma(_) | Self::Volatility(_) => self.reach(),
+        }
+    }
+
     /// The memory at `row`, whose value ends `history`, from the memory at the row before.
     pub(crate) fn remember(self, memory: Memory, row: usize, history: &[f64]) -> Memory {
         let value = history[history.len() - 1];

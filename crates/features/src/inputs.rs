@@ -31,8 +31,8 @@ impl<Part> Windows<Part> {
 }
 
 /// Values, one for each row of the series, of which an origin sees the last `lags`.
-struct Channel<'a> {
-    values: Cow<'a, [f64]>,
+pub(crate) struct Channel<'a> {
+    pub(crate) values: Cow<'a, [f64]>,
     lags: usize,
 }
 
@@ -42,7 +42,7 @@ pub struct Inputs<'a> {
     pub(crate) features: &'a Features,
     pub(crate) values: &'a [f64],
     /// The series in the target's form, then each extra.
-    channels: Vec<Channel<'a>>,
+    pub(crate) channels: Vec<Channel<'a>>,
     /// Each indicator with its memory at every row.
     pub(crate) indicators: Vec<(Indicator, Vec<Memory>)>,
 }
@@ -121,7 +121,7 @@ impl<'a> Inputs<'a> {
         rows.start + self.features.reach() - 1..rows.end.saturating_sub(self.features.output_count())
     }
 
-    fn seen_from(&self, origin: usize) -> impl Iterator<Item = &[f64]> {
+    pub(crate) fn seen_from(&self, origin: usize) -> impl Iterator<Item = &[f64]> {
         self.channels.iter().map(move |channel| &channel.values[origin + 1 - channel.lags..=origin])
     }
 

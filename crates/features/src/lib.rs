@@ -3,9 +3,12 @@
 //! A [`Split`] divides a [`Series`] into [`Fold`]s. [`Inputs`] sees the series through some
 //! [`Features`], and cuts each part into [`Windows`]. A [`Scaler`] fits on training windows only.
 
+mod calendar;
+mod domain;
 mod extra;
 mod indicator;
 mod inputs;
+mod interpolation;
 mod paths;
 mod recipe;
 mod scale;
@@ -15,9 +18,12 @@ mod target;
 #[cfg(test)]
 mod tests;
 
+pub use calendar::{season, usual_step};
+pub use domain::Domain;
 pub use extra::Extra;
 pub use indicator::Indicator;
 pub use inputs::{Inputs, MissingColumn, Windows};
+pub use interpolation::is_interpolated;
 pub use recipe::{Features, MOST_LAGS, Mode};
 pub use scale::{Scale, Scaler};
 pub use series::{Column, Date, Series};

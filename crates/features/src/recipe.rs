@@ -70,6 +70,14 @@ impl Features {
         self.extra.iter().map(Extra::reach).fold(own, usize::max)
     }
 
+    /// How many rows it takes until the inputs no longer depend on where the series begins.
+    pub fn rows_to_settle(&self) -> usize {
+        let settled = |extra: &Extra| {
+            if let Extra::Indicator(indicator) = extra { indicator.rows_to_settle() } else { 0 }
+        };
+        self.extra.iter().map(settled).fold(self.reach(), usize::max)
+    }
+
     /// The first input that a rolling forecast could not carry on, if this is one.
     pub fn unknown_future(&self) -> Option<&Extra> {
         self.extra.iter().find(|extra| self.mode == Mode::Rolling && extra.column().is_some())

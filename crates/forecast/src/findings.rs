@@ -6,7 +6,7 @@ use skill::{Assessment, Forecasts, Intervals, Verdict};
 
 use crate::{
     cache::{Cache, Records},
-    conclude::{Choice, Concluded, Conclusion},
+    conclude::{Choice, Concluded, Conclusion, SingleRepeats},
     error::{Refusal, Result},
     model::{Model, NextStep},
     note::Note,
@@ -49,6 +49,8 @@ pub struct Summary {
     pub corrected: PValues,
     /// As if it had been run alone.
     pub uncorrected: PValues,
+    /// Only for a forecast that wins before that correction.
+    pub single_repeats: Option<SingleRepeats>,
     /// The share of test values inside their intervals, by step.
     pub coverage: Vec<Option<f64>>,
     /// The groups of which something survived.
@@ -72,7 +74,8 @@ pub struct GroupSummary {
 
 impl Summary {
     pub(crate) fn new(place: usize, plan: &SymbolPlan, conclusion: Conclusion) -> Self {
-        let Conclusion { selections, choice, groups, p_value_grid, intervals, notes, .. } = conclusion;
+        let Conclusion { selections, choice, groups, p_value_grid, single_repeats, intervals, notes, .. } =
+            conclusion;
         let Choice { assessment, best, .. } = choice;
         let p_values =
             PValues { p_value: assessment.p_value, p_value_grid, p_value_linear: assessment.p_value_linear };
@@ -88,6 +91,7 @@ impl Summary {
             assessment,
             corrected: p_values,
             uncorrected: p_values,
+            single_repeats,
             coverage: intervals.coverage,
             groups: groups.into_iter().filter_map(group).collect(),
             notes,

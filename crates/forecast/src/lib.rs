@@ -24,8 +24,8 @@
 //! | `spec`, `note` | Settings, the grid and the checked [`Design`]; remarks on them |
 //! | `regressor` | Scaling, the linear part, the repeats and their scores, on matrices |
 //! | `model` | Networks that forecast a series, as they are saved |
-//! | `select` | The choice, by validation error alone |
 //! | `plan` | Each symbol's folds and units of work |
+//! | `select` | The choice, by validation error alone |
 //! | `sweep` | Units to trials |
 //! | `conclude` | Trials to test forecasts, tests and a model |
 //! | `findings`, `schedule` | The verdicts over all symbols, and the order of the work |
@@ -47,7 +47,7 @@ mod sweep;
 
 pub use bp::{Activation, Algorithm, Batch, Init, Parameter, Precision, Samples};
 pub use cache::{Cache, Memory, Records};
-pub use conclude::{Choice, Curve};
+pub use conclude::{Choice, Curve, SingleRepeats};
 pub use error::{Error, Refusal};
 pub use features::{Column, Date, Extra, Mode, Scale, Series, Size, Split, Target, TestPeriod};
 pub use findings::{Detail, Findings, GroupSummary, PValues, Summary, SymbolFindings};

@@ -85,8 +85,18 @@ pub enum Note {
     ConstantColumn(String),
     /// So many of the test rows lie where a plain network on this target cannot follow.
     OutsideTrainingRange { outside: usize, rows: usize, target: Target },
-    /// An input is missing at so many origins.
+    /// An input is missing at so many test origins.
     MissingInput { origins: usize, first: Date },
+    /// Every chosen network sat out at so many test origins.
+    SatOut { origins: usize, first: Date },
+    /// An input is missing on the last row.
+    NextLacksInput,
+    /// Every network sits out on the last row.
+    NextIsTheWalks,
+    /// The data is so many times as large as that which the model learnt from.
+    OtherScale(f64),
+    /// The series, or this input, was filled in between known values.
+    Interpolated(Option<String>),
     /// The best value of a key is the last that was tried.
     AtEdge(Setting),
     /// More than half of the networks diverged.
@@ -101,7 +111,28 @@ pub enum Note {
     Symptom(Symptom),
 }
 
+fn interpolated(input: Option<&str>, language: Language) -> String {
+    let values = match input {
+        Some(input) => say!(language, "many values of the input \"{input}\"", "输入 \"{input}\" 的许多数值"),
+        None => say!(language, "many of the values", "许多数值"),
+    };
+    say!(
+        language,
+        "{values} were interpolated, and so hold the future",
+        "{values}由插值得到，其中含有未来的信息"
+    )
+}
+
 impl Note {
+    /// Why no verdict can be given, as a clause, if this note says so.
+    pub fn voids_the_test(&self, language: Language) -> Option<String> {
+        if let Self::Interpolated(input) = self {
+            Some(interpolated(input.as_deref(), language))
+        } else {
+            None
+        }
+    }
+
     /// A sentence.
     pub fn text(&self, language: Language) -> String {
         match self {
@@ -129,9 +160,37 @@ impl Note {
             }
             Self::MissingInput { origins, first } => say!(
                 language,
-                "At {origins} origin(s), from {first}, an input is missing or cannot be transformed; the networks that need it give the random walk's forecast there.",
-                "自 {first} 起共有 {origins} 个预测起点的输入缺失或无法变换，需要该输入的网络在这些起点采用随机游走的预测。",
+                "At {origins} origin(s), from {first}, an input is missing or cannot be transformed; the networks that need it give the random walk's test forecast there.",
+                "测试期内自 {first} 起共有 {origins} 个预测起点的输入缺失或无法变换，需要该输入的网络在这些起点采用随机游走的预测。",
             ),
+            Self::SatOut { origins, first } => say!(
+                language,
+                "At {origins} test origin(s), from {first}, the inputs lay outside the range that the networks learnt from; the forecast there is the random walk's.",
+                "测试期内自 {first} 起共有 {origins} 个预测起点的输入超出网络学习过的范围，这些起点采用随机游走的预测。",
+            ),
+            Self::NextLacksInput => say!(
+                language,
+                "On the last row an input is missing or cannot be transformed; the networks that need it give the random walk's forecast past that date.",
+                "最后一行的输入缺失或无法变换，需要该输入的网络对其后的日期采用随机游走的预测。",
+            ),
+            Self::NextIsTheWalks => say!(
+                language,
+                "The forecast past the last date is the random walk's: the latest inputs lie outside the range that the networks learnt from, as after a split, a crash or a typing error.",
+                "最后日期之后采用随机游走的预测：最新的输入超出了网络学习过的范围，可能是拆股、暴跌或录入错误。",
+            ),
+            Self::OtherScale(times) => say!(
+                language,
+                "This data is on another scale, {times:.1e} times that which the model learnt from; only networks on log returns take part.",
+                "该数据的量级是模型训练数据的 {times:.1e} 倍，只有以对数收益率为目标的网络参与预测。",
+            ),
+            Self::Interpolated(input) => {
+                let what = interpolated(input.as_deref(), language);
+                say!(
+                    language,
+                    "No test is made, since {what}. Keep only the rows that were observed, or carry an input's last known value forward.",
+                    "由于{what}，未作任何检验。请只保留实际观测到的行，或对输入沿用最近的已知值。",
+                )
+            }
             Self::AtEdge(value) => {
                 let key = value.key().name();
                 say!(
@@ -165,18 +224,18 @@ impl Note {
             ),
             Self::Symptom(Symptom::CopiesYesterday) => say!(
                 language,
-                "The forecast only copies yesterday: it follows the last known value, and says next to nothing of the change.",
-                "预测只是照搬前一天：它紧跟最近的已知值，对变化几乎没有给出信息。",
+                "In the test period, the forecast only copies yesterday: it follows the last known value, and says next to nothing of the change.",
+                "在测试期内，预测只是照搬前一天：它紧跟最近的已知值，对变化几乎没有给出信息。",
             ),
             Self::Symptom(Symptom::PathGoesFlat) => say!(
                 language,
-                "The forecast path goes flat: later steps hardly differ from one another.",
-                "预测路径趋于平坦：靠后的各步几乎没有差别。",
+                "In the test period, the forecast path goes flat: later steps hardly differ from one another.",
+                "在测试期内，预测路径趋于平坦：靠后的各步几乎没有差别。",
             ),
             Self::Symptom(Symptom::PathExplodes) => say!(
                 language,
-                "The forecast path explodes: later steps run far beyond anything that the series does.",
-                "预测路径发散：靠后的各步远远超出序列本身的变化幅度。",
+                "In the test period, the forecast path explodes: later steps run far beyond anything that the series does.",
+                "在测试期内，预测路径发散：靠后的各步远远超出序列本身的变化幅度。",
             ),
         }
     }

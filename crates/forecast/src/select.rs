@@ -6,8 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     outcome::{Candidate, Outcome},
-    spec::Design,
+    plan::SymbolPlan,
+    spec::Combine,
 };
+
+/// On `n` validation forecasts, chance seldom puts one RMSE above another by more than this over `√n` of it.
+const CLEARLY_WORSE: f64 = 3.0;
 
 /// A configuration's errors on one fold's test rows, before retraining.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -52,18 +56,32 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// The overall choice is among those that forecast `steps` steps.
-    pub(crate) fn new(design: &Design, steps: usize, mut candidates: Vec<Candidate>) -> Self {
+    pub(crate) fn new(plan: &SymbolPlan, fold: usize, mut candidates: Vec<Candidate>) -> Self {
         candidates.sort_by(Candidate::rank);
+        let (design, spec) = (plan.design, plan.design.spec());
         let (mut overall, mut groups) = (Vec::new(), vec![Vec::new(); design.groups().len()]);
         for candidate in candidates {
+            let steps = plan.features(candidate.config).steps;
+            // Forecasts that overlap share their luck.
+            let independent = plan.folds[fold].validation.range().len() as f64 / steps as f64;
+            let is_clearly_worse = |best: &Candidate| {
+                let limit =
+                    best.validation_rmse.map(|rmse| rmse * (1.0 + CLEARLY_WORSE / independent.sqrt()));
+                spec.combine == Combine::Robust && candidate.validation_rmse > limit
+            };
             let group = design.group_of(candidate.config).map(|group| &mut groups[group]);
-            let is_full_length = design.grid().configs[candidate.config].features.steps == steps;
-            for choice in group.into_iter().chain(is_full_length.then_some(&mut overall)) {
-                choice.extend((choice.len() < design.spec().top).then_some(candidate));
+            for choice in group.into_iter().chain((steps == plan.steps).then_some(&mut overall)) {
+                if choice.len() < spec.top && !choice.first().is_some_and(is_clearly_worse) {
+                    choice.push(candidate);
+                }
             }
         }
         Self { overall, groups }
+    }
+
+    /// A group's choice, or else the overall one.
+    pub(crate) fn of(&self, group: Option<usize>) -> &[Candidate] {
+        group.map_or(&self.overall, |group| &self.groups[group])
     }
 
     /// Every configuration that some choice holds, each once.
@@ -82,13 +100,13 @@ pub(crate) struct Selected {
 }
 
 /// Chooses among all of a fold's outcomes, and only then unseals them.
-pub(crate) fn select(design: &Design, steps: usize, mut fold: Vec<Sealed>) -> Selected {
-    fold.sort_by_key(|sealed| sealed.outcome.config);
-    let survivors = fold.iter().filter_map(|sealed| sealed.outcome.survivor());
-    let selection = Selection::new(design, steps, survivors.collect());
+pub(crate) fn select(plan: &SymbolPlan, fold: usize, mut sealed: Vec<Sealed>) -> Selected {
+    sealed.sort_by_key(|sealed| sealed.outcome.config);
+    let survivors = sealed.iter().filter_map(|sealed| sealed.outcome.survivor());
+    let selection = Selection::new(plan, fold, survivors.collect());
     let chosen: BTreeSet<usize> = selection.overall.iter().map(|candidate| candidate.config).collect();
     let (mut configs, mut errors) = (Vec::new(), Vec::new());
-    for Sealed { outcome, test } in fold {
+    for Sealed { outcome, test } in sealed {
         let (test_rmse, is_chosen) = (test.as_ref().map(|test| test.rmse), chosen.contains(&outcome.config));
         errors.extend(test.map(|test| (outcome.config, test.compact)));
         configs.push(TestedConfig { outcome, test_rmse, is_chosen });

@@ -1,6 +1,6 @@
 //! What the report calls settings, their values and the baselines.
 
-use forecast::{Activation, Algorithm, Batch, Init, Key, Mode, Parameter, Scale, Setting, Target};
+use forecast::{Activation, Algorithm, Batch, Init, Key, Mode, Parameter, Scale, Setting, Spec, Target};
 use skill::Baseline;
 use words::say;
 
@@ -107,6 +107,8 @@ pub(crate) fn baseline(baseline: Baseline, language: Language) -> String {
         Baseline::Drift => say!(language, "Walk with drift", "带漂移的随机游走"),
         Baseline::Growth => say!(language, "Walk with growth", "带增长率的随机游走"),
         Baseline::Mean => say!(language, "Historical mean", "历史均值"),
+        Baseline::Seasonal => say!(language, "Seasonal naive forecast", "季节性朴素预测"),
+        Baseline::SeasonalDrift => say!(language, "Seasonal naive with drift", "带漂移的季节性朴素预测"),
     }
 }
 
@@ -136,6 +138,29 @@ pub(crate) fn test_rmse(language: Language) -> String {
 
 pub(crate) fn p_value(language: Language) -> String {
     say!(language, "p-value", "p 值")
+}
+
+pub(crate) fn corrected_p(language: Language) -> String {
+    say!(language, "Corrected p", "校正后 p 值")
+}
+
+pub(crate) fn uncorrected_p(language: Language) -> String {
+    say!(language, "Uncorrected p", "未校正 p 值")
+}
+
+/// The test error of a choice, named so that it is not taken for that of its trials.
+pub(crate) fn final_test_rmse(spec: &Spec, language: Language) -> String {
+    match spec.retrains() {
+        true => say!(language, "Test RMSE, retrained", "测试集 RMSE（重新训练后）"),
+        false => test_rmse(language),
+    }
+}
+
+pub(crate) fn trials_test_rmse(spec: &Spec, language: Language) -> String {
+    match spec.retrains() {
+        true => say!(language, "Test RMSE before retraining", "测试集 RMSE（重新训练前）"),
+        false => test_rmse(language),
+    }
 }
 
 pub(crate) fn coverage(language: Language) -> String {

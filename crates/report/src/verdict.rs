@@ -1,6 +1,6 @@
 //! The answer, in one sentence.
 
-use forecast::Summary;
+use forecast::{SingleRepeats, Summary};
 use skill::{Baseline, Verdict, minimum_origins};
 use words::{count, say};
 
@@ -9,6 +9,47 @@ use crate::{Language, names};
 
 /// Whether one symbol's forecast beats the random walk, and by how much.
 pub fn verdict(row: &Summary, language: Language) -> String {
+    let sentence = against_the_walk(row, language);
+    if row.verdict() != Verdict::BeatsRandomWalk {
+        return sentence;
+    }
+    let linear = row.corrected.p_value_linear.map(|p_value| {
+        match (Verdict::of(Some(p_value)), number::p_equals(p_value)) {
+            (Verdict::BeatsRandomWalk, p) => {
+                say!(language, "it beats the linear model too ({p})", "它也显著优于线性模型（{p}）")
+            }
+            (_, p) => say!(
+                language,
+                "the linear model does as well, within luck ({p})",
+                "但未能显著优于线性模型（{p}）"
+            ),
+        }
+    });
+    let grid = row.corrected.p_value_grid.map(number::p_equals);
+    let grid = grid.map(|p| say!(language, "over the whole grid {p}", "整个网格的检验 {p}"));
+    let repeats = row.single_repeats.map(|SingleRepeats { wins, of }| {
+        say!(language, "{wins} of {of} single repeats also win", "{of} 次重复中有 {wins} 次单独也能胜出")
+    });
+    let opening = sentence.trim_end_matches(['.', '。']).to_owned();
+    joined([Some(opening), linear, grid, repeats].into_iter().flatten().collect(), language)
+}
+
+fn joined(clauses: Vec<String>, language: Language) -> String {
+    clauses.join(language.pick("; ", "；")) + language.pick(".", "。")
+}
+
+fn why_void(row: &Summary, language: Language) -> Option<String> {
+    row.notes.iter().find_map(|note| note.voids_the_test(language))
+}
+
+fn against_the_walk(row: &Summary, language: Language) -> String {
+    if let Some(cause) = why_void(row, language) {
+        return say!(
+            language,
+            "Cannot tell whether the forecast beats the random walk: {cause}.",
+            "无法判断预测是否优于随机游走：{cause}。"
+        );
+    }
     let assessment = &row.assessment;
     let Some(ratio) = assessment.rmse_ratio else { return without_a_ratio(row, language) };
     let times = number::ratio(ratio);
@@ -105,12 +146,13 @@ pub fn overall_verdict(rows: &[Summary], language: Language) -> String {
     }
     let with = |verdict| rows.iter().filter(|row| row.verdict() == verdict).count();
     let (wins, untested) = (with(Verdict::BeatsRandomWalk), with(Verdict::CannotTell));
-    let (total, winners, short) = (count(rows.len()), count(wins), count(untested));
+    let void = rows.iter().filter(|row| why_void(row, language).is_some()).count();
+    let (total, winners, short) = (count(rows.len()), count(wins), count(untested - void));
     let mut clauses = vec![match wins {
         _ if untested == rows.len() => say!(
             language,
-            "Cannot tell whether the forecast beats the random walk: all {total} symbols have too few test rows",
-            "无法判断预测是否优于随机游走：全部 {total} 个标的的测试样本都太少"
+            "Cannot tell whether the forecast beats the random walk on any of the {total} symbols",
+            "全部 {total} 个标的都无法判断预测是否优于随机游走"
         ),
         0 => say!(
             language,
@@ -125,7 +167,31 @@ pub fn overall_verdict(rows: &[Summary], language: Language) -> String {
             "经多重检验校正，{total} 个标的中有 {winners} 个的预测显著优于随机游走"
         ),
     }];
-    if (1..rows.len()).contains(&untested) {
+    if wins > 0 {
+        let winning = || rows.iter().filter(|row| row.verdict() == Verdict::BeatsRandomWalk);
+        let passing = |test: fn(&Summary) -> Option<f64>| {
+            count(winning().filter(|row| Verdict::of(test(row)) == Verdict::BeatsRandomWalk).count())
+        };
+        let (linear, grid) =
+            (passing(|row| row.corrected.p_value_linear), passing(|row| row.corrected.p_value_grid));
+        let repeats = || winning().filter_map(|row| row.single_repeats);
+        let (won, all) =
+            (count(repeats().map(|each| each.wins).sum()), count(repeats().map(|each| each.of).sum()));
+        clauses.push(say!(
+            language,
+            "of those, {linear} beat the linear model too and {grid} pass over the whole grid, and {won} of their {all} single repeats also win",
+            "其中 {linear} 个也显著优于线性模型，{grid} 个通过整个网格的检验，其 {all} 次重复中有 {won} 次单独也能胜出"
+        ));
+    }
+    if void > 0 {
+        let void = count(void);
+        clauses.push(say!(
+            language,
+            "{void} had interpolated values, which hold the future",
+            "{void} 个含有插值，无法判断"
+        ));
+    }
+    if untested > void {
         clauses.push(say!(
             language,
             "{short} had too few test rows to tell",
@@ -139,7 +205,7 @@ pub fn overall_verdict(rows: &[Summary], language: Language) -> String {
             "测试误差与随机游走之比的中位数为 {median}"
         ));
     }
-    clauses.join(language.pick("; ", "；")) + language.pick(".", "。")
+    joined(clauses, language)
 }
 
 pub(crate) fn median_ratio(rows: &[Summary]) -> Option<f64> {
@@ -147,8 +213,8 @@ pub(crate) fn median_ratio(rows: &[Summary]) -> Option<f64> {
 }
 
 /// The verdict for a cell of a table.
-pub(crate) fn in_a_word(p_value: Option<f64>, language: Language) -> &'static str {
-    match Verdict::of(p_value) {
+pub(crate) fn in_a_word(verdict: Verdict, language: Language) -> &'static str {
+    match verdict {
         Verdict::BeatsRandomWalk => language.pick("yes", "是"),
         Verdict::NoBetter => language.pick("no", "否"),
         Verdict::CannotTell => language.pick("cannot tell", "无法判断"),

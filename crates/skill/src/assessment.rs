@@ -9,7 +9,7 @@ use crate::forecasts::Forecasts;
 use crate::loss::{losses_at, scaled_errors};
 use crate::measures::Measures;
 use crate::moments::{finite, saturate};
-use crate::verdict::holm;
+use crate::verdict::{SIGNIFICANCE, holm};
 
 /// How good a forecast is, and whether that could be luck.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,6 +34,21 @@ pub struct Assessment {
     /// The Pesaran-Timmermann test at step 1. `None` with too few moves, or if the forecast or the series
     /// never changes direction.
     pub direction: Option<TestResult>,
+    /// Whether that test is passed, and more directions are right than by always saying "up", or "down".
+    pub foresees_direction: bool,
+}
+
+impl Assessment {
+    /// Takes out every test and leaves the measures, for data on which no test can be trusted.
+    pub fn withdraw_tests(&mut self) {
+        (self.p_value, self.p_value_linear, self.direction, self.foresees_direction) =
+            (None, None, None, false);
+        for step in &mut self.steps {
+            step.p_value = None;
+            let rivals = step.naive.iter_mut().map(|(_, scores)| scores).chain(&mut step.linear);
+            rivals.for_each(|scores| scores.test = None);
+        }
+    }
 }
 
 /// The forecast beside its baselines at one step.
@@ -71,9 +86,14 @@ impl StepScores {
 ///
 /// # Panics
 /// If `linear` differs from `forecasts` in origins or steps.
-pub fn assess(series: &[f64], forecasts: &Forecasts, linear: Option<&Forecasts>) -> Assessment {
+pub fn assess(
+    series: &[f64],
+    season: Option<usize>,
+    forecasts: &Forecasts,
+    linear: Option<&Forecasts>,
+) -> Assessment {
     let (origins, horizon) = (forecasts.origins(), forecasts.steps);
-    let naive = Baseline::all(series, origins.clone(), horizon);
+    let naive = Baseline::all(series, season, origins.clone(), horizon);
     let own = Scaled::new(series, forecasts);
     let rivals: Vec<_> = naive.iter().map(|(name, table)| (*name, Scaled::new(series, table))).collect();
     let linear = linear.map(|linear| {
@@ -105,6 +125,9 @@ pub fn assess(series: &[f64], forecasts: &Forecasts, linear: Option<&Forecasts>)
         let (_, table) = naive.iter().find(|(name, _)| *name == baseline)?;
         finite(rmse / table.rmse(series))
     };
+    let (direction, first) = (Directions::new(series, forecasts, 1).pesaran_timmermann(), &steps[0].forecast);
+    let is_above_habit =
+        first.directions_right > first.always_up && first.directions_right > first.always_down;
     Assessment {
         origins: origins.len(),
         rmse: saturate(rmse),
@@ -116,7 +139,8 @@ pub fn assess(series: &[f64], forecasts: &Forecasts, linear: Option<&Forecasts>)
         hardest,
         hardest_ratio: hardest.and_then(ratio_to),
         steps,
-        direction: Directions::new(series, forecasts, 1).pesaran_timmermann(),
+        direction,
+        foresees_direction: is_above_habit && direction.is_some_and(|test| test.p_value < SIGNIFICANCE),
     }
 }
 

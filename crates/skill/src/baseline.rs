@@ -20,11 +20,20 @@ pub enum Baseline {
     Growth,
     /// The mean value.
     Mean,
+    /// The value one season before the row that is forecast: "the same month last year".
+    Seasonal,
+    /// That, plus the mean change over a season.
+    SeasonalDrift,
 }
 
 impl Baseline {
     /// Every baseline that applies to `series`, with its forecasts; the random walk comes first.
-    pub(crate) fn all(series: &[f64], origins: Range<usize>, steps: usize) -> Vec<(Self, Forecasts)> {
+    pub(crate) fn all(
+        series: &[f64],
+        season: Option<usize>,
+        origins: Range<usize>,
+        steps: usize,
+    ) -> Vec<(Self, Forecasts)> {
         let known = &series[..series.len().min(origins.start + 1)];
         let drift = mean(known.windows(2).map(|pair| pair[1] - pair[0]));
         let level = mean(known.iter().copied());
@@ -42,6 +51,17 @@ impl Baseline {
             all.push((Self::Growth, table(&|last, step| last * factors[step])));
         }
         all.push((Self::Mean, table(&|_, _| level)));
+        if let Some(season) = season {
+            let seasonal_drift =
+                mean(known.iter().zip(&known[season..]).map(|(before, after)| after - before));
+            for (name, drift) in [(Self::Seasonal, 0.0), (Self::SeasonalDrift, seasonal_drift)] {
+                let forecast = |origin: usize, step: usize| {
+                    let seasons = step.div_ceil(season);
+                    series[origin + step - seasons * season] + seasons as f64 * drift
+                };
+                all.push((name, Forecasts::from_fn(origins.clone(), steps, forecast)));
+            }
+        }
         all
     }
 }

@@ -31,6 +31,11 @@ impl Directions {
         self.share(|actual, _| actual > 0.0)
     }
 
+    /// The share that went down.
+    pub(crate) fn down(&self) -> Option<f64> {
+        self.share(|actual, _| actual < 0.0)
+    }
+
     /// The Pesaran-Timmermann test without its `1/n²` term. With `p` and `q` the shares of actual and
     /// forecast rises, chance agrees in `p q + (1 − p)(1 − q)`, with variance `4 p (1 − p) q (1 − q) / n`.
     pub(crate) fn pesaran_timmermann(&self) -> Option<TestResult> {

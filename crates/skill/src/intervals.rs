@@ -1,12 +1,14 @@
 //! Conformal intervals: the next error will be like the past ones, once volatility is allowed for.
 //!
 //! A forecast's *score* is its absolute error over the trailing scale at its origin. An interval is the
-//! forecast plus or minus the 90% quantile of the scores known at its origin, times the scale there.
+//! forecast plus or minus the 90% quantile of the scores known at its origin, times the scale there. It
+//! ends at the floor of a series that has never been negative.
 
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
+use crate::floor::floors;
 use crate::forecasts::Forecasts;
 use crate::moments::{finite, saturate};
 use crate::scale::trailing_scales;
@@ -41,17 +43,17 @@ pub struct Calibration {
 impl Calibration {
     /// The interval for a forecast `step` rows past the end of `series`. `None` for a step that was not
     /// calibrated, a series that never moved, or bounds that are not finite.
-    pub fn bounds(&self, series: &[f64], step: usize, forecast: f64) -> Option<(f64, f64)> {
+    pub fn bounds(&self, series: &[f64], step: usize, forecast: f64, floor: f64) -> Option<(f64, f64)> {
         let half_width = *self.half_widths.get(step.checked_sub(1)?)?;
         let scale = trailing_scales(series, series.len().checked_sub(1)?..series.len())[0];
-        around(forecast, half_width * scale?)
+        around(forecast, half_width * scale?, floor)
     }
 }
 
 /// Puts an interval round each `test` forecast, using only errors that were known at its origin: those of
 /// `validation`, which may be empty, then those of `test` itself.
 pub fn intervals(series: &[f64], validation: &Forecasts, test: &Forecasts) -> Intervals {
-    let scales = trailing_scales(series, 0..series.len());
+    let (scales, floors) = (trailing_scales(series, 0..series.len()), floors(series));
     let mut bounds = vec![None; test.values.len()];
     let (mut coverage, mut half_widths) = (Vec::new(), Vec::new());
     for step in 1..=test.steps {
@@ -69,7 +71,8 @@ pub fn intervals(series: &[f64], validation: &Forecasts, test: &Forecasts) -> In
                 scores.add(score);
             }
             let half_width = scales[origin].map(|scale| scores.half_width(step) * scale);
-            path[step - 1] = half_width.and_then(|half_width| around(test.get(origin, step), half_width));
+            path[step - 1] =
+                half_width.and_then(|half_width| around(test.get(origin, step), half_width, floors[origin]));
             if let Some((lower, upper)) = path[step - 1] {
                 made += 1;
                 held += usize::from((lower..=upper).contains(&series[origin + step]));
@@ -82,8 +85,9 @@ pub fn intervals(series: &[f64], validation: &Forecasts, test: &Forecasts) -> In
     Intervals { bounds, coverage, calibration: Calibration { half_widths } }
 }
 
-fn around(forecast: f64, half_width: f64) -> Option<(f64, f64)> {
-    (half_width >= 0.0).then_some((finite(forecast - half_width)?, finite(forecast + half_width)?))
+fn around(forecast: f64, half_width: f64, floor: f64) -> Option<(f64, f64)> {
+    let (lower, upper) = (finite(forecast - half_width)?, finite(forecast + half_width)?);
+    (half_width >= 0.0).then_some((lower.max(floor), upper.max(floor)))
 }
 
 /// Whether the series stood still from before the origin to the target. Such errors say nothing about the

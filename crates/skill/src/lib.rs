@@ -2,7 +2,8 @@
 //!
 //! Throughout, `series` is the whole series in its own units, and an *origin* is the row of the last value
 //! known when a forecast was made. Every row that is forecast must lie within `series`, whose values must
-//! be finite; the forecasts need not be.
+//! be finite; the forecasts need not be. A `season` is a number of rows, of which there are at least two before
+//! the first origin.
 //!
 //! | Question | Call |
 //! |---|---|
@@ -18,11 +19,11 @@
 //! let series: Vec<f64> = (0..200).map(|row| f64::from(row % 7)).collect();
 //!
 //! let copy = Forecasts::random_walk(&series, 149..199, 1);
-//! assert_eq!(Verdict::of(skill::assess(&series, &copy, None).p_value), Verdict::NoBetter);
+//! assert_eq!(Verdict::of(skill::assess(&series, None, &copy, None).p_value), Verdict::NoBetter);
 //! assert_eq!(skill::diagnose(&series, &copy), [Symptom::CopiesYesterday]);
 //!
 //! let last_week = Forecasts::from_fn(149..199, 1, |origin, step| series[origin + step - 7]);
-//! assert_eq!(Verdict::of(skill::assess(&series, &last_week, None).p_value), Verdict::BeatsRandomWalk);
+//! assert_eq!(Verdict::of(skill::assess(&series, None, &last_week, None).p_value), Verdict::BeatsRandomWalk);
 //! ```
 
 mod assessment;
@@ -31,6 +32,7 @@ mod diagnosis;
 mod diebold_mariano;
 mod direction;
 mod distributions;
+mod floor;
 mod forecasts;
 mod intervals;
 mod loss;
@@ -44,6 +46,7 @@ pub use assessment::{Assessment, BaselineScores, StepScores, assess};
 pub use baseline::Baseline;
 pub use diagnosis::{Symptom, diagnose};
 pub use diebold_mariano::{TestResult, minimum_origins};
+pub use floor::floors;
 pub use forecasts::Forecasts;
 pub use intervals::{COVERAGE, Calibration, Intervals, intervals};
 pub use measures::{Measures, Postreg};

@@ -25,6 +25,8 @@ pub struct Measures {
     pub directions_right: Option<f64>,
     /// The same share for a forecast that always says "up".
     pub always_up: Option<f64>,
+    /// And for one that always says "down".
+    pub always_down: Option<f64>,
     /// The forecast regressed on the actual values.
     pub postreg: Option<Postreg>,
 }
@@ -50,6 +52,7 @@ impl Measures {
             r_squared: rmse_ratio.and_then(|ratio| finite(1.0 - ratio * ratio)),
             directions_right: directions.right(),
             always_up: directions.up(),
+            always_down: directions.down(),
             postreg: Postreg::fit(&actual, &forecast),
         }
     }

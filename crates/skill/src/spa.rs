@@ -7,12 +7,14 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
 use crate::baseline::Baseline;
-use crate::diebold_mariano::minimum_origins;
+use crate::diebold_mariano::{minimum_origins, on_gains};
 use crate::forecasts::Forecasts;
 use crate::loss::{Gains, losses_at, scaled_errors};
 
-/// With the observed sample, 2,000: the smallest p-value is 0.0005.
+/// With the observed sample, 2,000.
 const RESAMPLES: usize = 1999;
+/// Below this, a p-value rests on too few resamples to be sharp.
+const RESOLVED: f64 = 0.01;
 /// Candidates resampled side by side. Lanes only add and subtract, each on its own, so the compiler
 /// vectorises them and the width of the CPU changes no bit.
 const LANES: usize = 16;
@@ -32,6 +34,7 @@ pub fn compact_errors(series: &[f64], forecasts: &Forecasts) -> Vec<f32> {
 /// The order of the configurations does not matter.
 pub fn grid_p_value(
     series: &[f64],
+    season: Option<usize>,
     first_origin: usize,
     steps: usize,
     errors: &[&[f32]],
@@ -41,7 +44,7 @@ pub fn grid_p_value(
     let origins = length.checked_div(steps)?;
     let tested_steps = (1..=steps).take_while(|&step| origins >= minimum_origins(step)).last()?;
     let resamples = Resamples::draw(origins, tested_steps, seed);
-    let baselines = Baseline::all(series, first_origin..first_origin + origins, steps);
+    let baselines = Baseline::all(series, season, first_origin..first_origin + origins, steps);
     let p_values = baselines.iter().map(|(_, baseline)| {
         // Rounded as the configurations' were, so that a copy of the baseline ties with it.
         let baseline_errors = compact_errors(series, baseline);
@@ -51,7 +54,7 @@ pub fn grid_p_value(
             let complete = errors.iter().filter(|errors| errors.len() == length);
             complete
                 .filter_map(|errors| Gains::new(&baseline_losses, &losses_at(errors, step, steps)))
-                .for_each(|gains| contest.enter(&gains, step));
+                .for_each(|gains| contest.enter(gains, step));
         }
         contest.p_value()
     });
@@ -106,6 +109,9 @@ impl Resamples {
 struct Contest<'a> {
     resamples: &'a Resamples,
     best: f64,
+    /// The gains behind it, with their step.
+    leader: Option<(Gains, usize)>,
+    candidates: usize,
     resampled_best: Vec<Lanes>,
     /// For the candidates waiting in the lanes, the sum of their deviations before each origin. A block's
     /// sum is the difference of two rows, even if it wraps, because all deviations sum to zero.
@@ -123,6 +129,8 @@ impl<'a> Contest<'a> {
         Self {
             resamples,
             best: f64::NEG_INFINITY,
+            leader: None,
+            candidates: 0,
             resampled_best: vec![[f32::NEG_INFINITY; LANES]; RESAMPLES],
             prefix_sums: vec![[0.0; LANES]; resamples.origins],
             centres: [f32::NEG_INFINITY; LANES],
@@ -134,10 +142,9 @@ impl<'a> Contest<'a> {
     /// Adds one configuration at step `h`, with the statistic `D̄ / √(h c₀ / n)`. The blocks account for
     /// autocorrelation, so the divisor only has to put candidates on a par. A long-run variance would be so
     /// noisy that the best of many candidates would be the one whose variance is most underestimated.
-    fn enter(&mut self, gains: &Gains, step: usize) {
+    fn enter(&mut self, gains: Gains, step: usize) {
         let standard_error = gains.standard_error(step as f64 * gains.autocovariance(0));
         let statistic = gains.mean / standard_error;
-        self.best = self.best.max(statistic);
         self.centres[self.waiting] = if statistic < self.hopeless { statistic as f32 } else { 0.0 };
 
         let weight = 1.0 / (self.resamples.origins as f64 * standard_error * self.resamples.shrinkage);
@@ -146,6 +153,10 @@ impl<'a> Contest<'a> {
             row[self.waiting] = (sum * weight) as f32;
             sum += deviation;
         }
+        if statistic > self.best {
+            (self.best, self.leader) = (statistic, Some((gains, step)));
+        }
+        self.candidates += 1;
         self.waiting += 1;
         if self.waiting == LANES {
             self.resample_waiting();
@@ -166,11 +177,19 @@ impl<'a> Contest<'a> {
     }
 
     /// The share of samples, the observed one among them, whose best is at least the observed best.
+    ///
+    /// That cannot be below 1 in 2,000, which would never survive a correction for 100 symbols. So a small
+    /// one gives way to Bonferroni's bound, the leader's own p-value times the candidates, if that is less.
     fn p_value(mut self) -> f64 {
         if self.waiting > 0 {
             self.resample_waiting();
         }
         let reaches_best = |lanes: &&Lanes| lanes.iter().any(|&statistic| f64::from(statistic) >= self.best);
-        (1 + self.resampled_best.iter().filter(reaches_best).count()) as f64 / (1 + RESAMPLES) as f64
+        let share =
+            (1 + self.resampled_best.iter().filter(reaches_best).count()) as f64 / (1 + RESAMPLES) as f64;
+        match self.leader.filter(|_| share < RESOLVED) {
+            Some((gains, step)) => share.min(self.candidates as f64 * on_gains(&gains, step).p_value),
+            None => share,
+        }
     }
 }

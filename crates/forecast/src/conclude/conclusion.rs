@@ -1,18 +1,19 @@
 //! Choosing in every fold, and judging what was chosen.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use features::{Extra, is_interpolated};
 use serde::{Deserialize, Serialize};
-use skill::{Forecasts, Intervals};
+use skill::{Forecasts, Intervals, Verdict};
 
 use super::{
     grid,
-    test_period::{Choice, TestPeriod},
+    test_period::{Choice, SingleRepeats, TestPeriod},
 };
 use crate::{
     cache::Records,
     error::Result,
-    model::{Model, NextStep},
+    model::{Ballot, Model, NextStep, Source},
     note::Note,
     plan::SymbolPlan,
     select::Selection,
@@ -38,6 +39,7 @@ pub(crate) struct Conclusion {
     pub(crate) groups: Vec<Choice>,
     pub(crate) linear: Option<Forecasts>,
     pub(crate) p_value_grid: Option<f64>,
+    pub(crate) single_repeats: Option<SingleRepeats>,
     pub(crate) intervals: Intervals,
     pub(crate) model: Model,
     pub(crate) next: Vec<NextStep>,
@@ -86,11 +88,11 @@ fn judge(
     plan: &SymbolPlan,
     selections: Vec<Selection>,
     mut test: TestPeriod,
-    p_value_grid: Option<f64>,
+    mut p_value_grid: Option<f64>,
     mut notes: Vec<Note>,
 ) -> Conclusion {
     let (design, series) = (plan.design, plan.series);
-    let choice = test.choice(plan, &selections, None).expect("every fold has an overall choice");
+    let mut choice = test.choice(plan, &selections, None).expect("every fold has an overall choice");
     let intervals =
         skill::intervals(&series.values, &test.calibration(plan, &selections[0]), &choice.forecasts);
     notes.extend(skill::diagnose(&series.values, &choice.forecasts).into_iter().map(Note::Symptom));
@@ -104,10 +106,18 @@ fn judge(
     notes.extend(
         test.failed.iter().map(|&config| Note::RetrainingFailed(design.grid().distinguishing(config))),
     );
-    let origins = test.incomplete.len();
-    notes.extend(
-        test.incomplete.first().map(|&first| Note::MissingInput { origins, first: series.dates[first] }),
-    );
+    let ballots = test.ballots(&selections, None).expect("every fold has an overall choice");
+    let counted = |origins: &BTreeSet<usize>| Some((origins.len(), series.dates[*origins.first()?]));
+    let abandoned = ballots.iter().flat_map(Ballot::abandoned).collect();
+    notes.extend(counted(&test.incomplete).map(|(origins, first)| Note::MissingInput { origins, first }));
+    notes.extend(counted(&abandoned).map(|(origins, first)| Note::SatOut { origins, first }));
+    if let Some(note) = interpolated(plan) {
+        groups.iter_mut().chain([&mut choice]).for_each(|choice| choice.assessment.withdraw_tests());
+        p_value_grid = None;
+        notes.push(note);
+    }
+    let is_win = Verdict::of(choice.assessment.p_value) == Verdict::BeatsRandomWalk;
+    let single_repeats = is_win.then(|| SingleRepeats::new(plan, &ballots));
 
     let last = &selections[selections.len() - 1].overall;
     let model = Model {
@@ -115,17 +125,35 @@ fn judge(
         members: last.iter().filter_map(|candidate| test.members.remove(&candidate.config)).collect(),
         combine: design.spec().combine,
         calibration: intervals.calibration.clone(),
+        trained_on: Some(Source::of(series)),
     };
-    let (next, _) = model.predict(series).expect("the model was trained on this series");
+    let (next, on_next) = model.predict(series).expect("the model was trained on this series");
+    notes.extend(on_next);
+    let linear = test.linear;
     Conclusion {
         selections,
         choice,
         groups,
-        linear: test.linear,
+        linear,
         p_value_grid,
+        single_repeats,
         intervals,
         model,
         next,
         notes,
     }
+}
+
+/// The note, if the test rows of the series or of one of its inputs hold the future.
+fn interpolated(plan: &SymbolPlan) -> Option<Note> {
+    let series = plan.series;
+    let used = BTreeSet::from_iter(
+        plan.all_features().flat_map(|features| &features.extra).filter_map(Extra::column),
+    );
+    let inputs = series.columns.iter().filter(|column| used.contains(column.name.as_str()));
+    let mut all =
+        [(None, &series.values)].into_iter().chain(inputs.map(|column| (Some(&column.name), &column.values)));
+    let tested = plan.folds[0].test.range().start..series.values.len();
+    all.find(|(_, values)| is_interpolated(&series.dates, values, tested.clone()))
+        .map(|(name, _)| Note::Interpolated(name.cloned()))
 }

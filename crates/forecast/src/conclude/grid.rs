@@ -19,7 +19,7 @@ pub(super) fn p_value(plan: &SymbolPlan, errors: &BTreeMap<usize, Vec<f32>>) -> 
         }
     }
     let test = |(&steps, errors): (&usize, &Vec<&[f32]>)| {
-        skill::grid_p_value(series, first_origin, steps, errors, plan.design.spec().seed)
+        skill::grid_p_value(series, plan.season, first_origin, steps, errors, plan.design.spec().seed)
     };
     skill::holm(&by_steps.iter().map(test).collect::<Vec<_>>()).into_iter().flatten().reduce(f64::min)
 }

@@ -17,7 +17,11 @@ pub(super) fn forecast(plan: &SymbolPlan, fold: &Fold) -> Option<Forecasts> {
     let forecast_from = |features: &Features, rows: &Rows<Training>, origins: Range<usize>| {
         let inputs = plan.inputs(features);
         let problem = Problem::new(LINEAR, plan.training_windows(&inputs, rows), None)?;
-        Some(Forecaster::new(&problem.preprocessor, &inputs, origins).forecast(None))
+        Some(
+            Forecaster::new(&problem.preprocessor, &inputs, origins)
+                .forecast(None)
+                .floored(&plan.series.values),
+        )
     };
     let candidates = BTreeSet::from_iter(plan.all_features().filter(|features| features.steps == plan.steps));
     let validation_rmse = |&features: &_| {

@@ -7,4 +7,4 @@ mod retrain;
 mod test_period;
 
 pub(crate) use conclusion::{Concluded, Conclusion, conclude};
-pub use test_period::{Choice, Curve};
+pub use test_period::{Choice, Curve, SingleRepeats};

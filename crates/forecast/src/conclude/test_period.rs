@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use bp::CurvePoint;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use skill::{Assessment, Forecasts};
+use skill::{Assessment, Forecasts, Verdict};
 
 use super::{linear, retrain::Chosen};
 use crate::{
     error::Result,
-    model::{Member, Vote, combined},
+    model::{Ballot, Member, Vote},
     outcome::Candidate,
     plan::SymbolPlan,
     select::Selection,
@@ -54,7 +54,7 @@ pub(super) struct TestPeriod {
     pub(super) members: BTreeMap<usize, Member>,
     /// The configurations for which earlier networks stand in.
     pub(super) failed: BTreeSet<usize>,
-    /// The origins at which some of the overall choice lacks an input.
+    /// The test origins at which some of the overall choice lacks an input.
     pub(super) incomplete: BTreeSet<usize>,
     pub(super) linear: Option<Forecasts>,
 }
@@ -98,7 +98,7 @@ impl TestPeriod {
     ) -> Result<Self> {
         let (fold, spec, steps) = (&plan.folds[number], plan.design.spec(), chosen.member.features.steps);
         let (is_last, mut part) = (number + 1 == plan.folds.len(), Self::default());
-        let before_test = (spec.retrain && !fold.validation.range().is_empty()).then(|| fold.before_test());
+        let before_test = spec.retrains().then(|| fold.before_test());
         let all_rows = (spec.retrain && is_last && is_overall).then(|| spec.split.all_rows(plan.series));
         let retrain = |rows: Option<_>| rows.map(|rows| chosen.retrained(&rows, step)).transpose();
         let (tested, last) = rayon::join(|| retrain(before_test), || retrain(all_rows));
@@ -107,16 +107,18 @@ impl TestPeriod {
         let tested = tested.flatten().unwrap_or_else(|| chosen.member.clone());
 
         let origins = fold.test_origins(steps);
-        part.votes.insert((number, config), tested.vote(&chosen.inputs, origins.clone()));
+        let mut vote = tested.vote(&chosen.inputs, origins.clone(), spec.combine);
+        vote.singles.retain(|_| is_overall);
+        part.votes.insert((number, config), vote);
         if is_last {
             let curve =
                 |repeat: &bp::Trained| Curve { points: repeat.curve.clone(), best_epoch: repeat.best_epoch };
             part.curves.insert(config, chosen.repeats.iter().map(curve).collect());
         }
         if is_overall {
-            let origins = origins.chain(is_last.then_some(plan.series.values.len() - 1));
             part.incomplete.extend(origins.filter(|&origin| !chosen.inputs.is_complete(origin)));
-            let validation = || chosen.member.vote(&chosen.inputs, fold.validation.origins(steps));
+            let validation =
+                || chosen.member.vote(&chosen.inputs, fold.validation.origins(steps), spec.combine);
             part.validation_votes.extend((number == 0).then(|| (config, validation())));
             part.members.extend(is_last.then(|| (config, last.flatten().unwrap_or(tested))));
         }
@@ -133,24 +135,26 @@ impl TestPeriod {
         self
     }
 
-    /// The choice of a group, or of the whole grid; none if in some fold nothing of it is left.
+    /// Each fold's votes of a group's choice, or of the whole grid's; none if in some fold nothing of it is left.
+    pub(super) fn ballots(&self, selections: &[Selection], group: Option<usize>) -> Option<Vec<Ballot<'_>>> {
+        let ballot = |(fold, selection): (usize, &Selection)| {
+            let votes = selection.of(group).iter().map(|candidate| &self.votes[&(fold, candidate.config)]);
+            Some(Ballot(votes.collect())).filter(|ballot| !ballot.0.is_empty())
+        };
+        selections.iter().enumerate().map(ballot).collect()
+    }
+
+    /// What those votes come to.
     pub(super) fn choice(
         &self,
         plan: &SymbolPlan,
         selections: &[Selection],
         group: Option<usize>,
     ) -> Option<Choice> {
-        let chosen =
-            |fold: usize| group.map_or(&selections[fold].overall, |group| &selections[fold].groups[group]);
-        let (series, how) = (&plan.series.values, plan.design.spec().combine);
-        let block = |fold: usize| {
-            let votes = chosen(fold).iter().map(|candidate| &self.votes[&(fold, candidate.config)]);
-            (!chosen(fold).is_empty()).then(|| combined(how, series, votes))
-        };
-        let forecasts = joined((0..selections.len()).map(block))?;
+        let forecasts = counted(plan, &self.ballots(selections, group)?, |vote| &vote.forecasts);
         let linear = self.linear.as_ref().filter(|linear| linear.steps == forecasts.steps);
-        let assessment = skill::assess(series, &forecasts, linear);
-        let best = chosen(selections.len() - 1)[0];
+        let assessment = skill::assess(&plan.series.values, plan.season, &forecasts, linear);
+        let best = selections[selections.len() - 1].of(group)[0];
         Some(Choice { group, best, forecasts, assessment, curves: self.curves[&best.config].clone() })
     }
 
@@ -165,8 +169,36 @@ impl TestPeriod {
                 training.start..training.end.saturating_sub(plan.steps),
                 plan.steps,
             ),
-            false => combined(plan.design.spec().combine, series, votes),
+            false => counted(plan, &[Ballot(votes.collect())], |vote| &vote.forecasts),
         }
+    }
+}
+
+/// The joint forecasts of consecutive ballots.
+fn counted(plan: &SymbolPlan, ballots: &[Ballot], of: impl Fn(&Vote) -> &Forecasts) -> Forecasts {
+    let series = &plan.series.values;
+    let blocks = ballots.iter().map(|ballot| Some(ballot.combined(plan.design.spec().combine, series, &of)));
+    joined(blocks).expect("there is a fold").floored(series)
+}
+
+/// How many of a choice's repeats would have won alone, without the mean over the others.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SingleRepeats {
+    /// Uncorrected for other symbols.
+    pub wins: usize,
+    /// The repeats that were tested: the first few.
+    pub of: usize,
+}
+
+impl SingleRepeats {
+    pub(super) fn new(plan: &SymbolPlan, ballots: &[Ballot]) -> Self {
+        let wins = |&repeat: &usize| {
+            let forecasts = counted(plan, ballots, |vote| &vote.singles[repeat]);
+            let assessment = skill::assess(&plan.series.values, plan.season, &forecasts, None);
+            Verdict::of(assessment.p_value) == Verdict::BeatsRandomWalk
+        };
+        let of = ballots[0].0[0].singles.len();
+        Self { wins: (0..of).into_par_iter().filter(wins).count(), of }
     }
 }
 

@@ -3,15 +3,18 @@
 use std::ops::Range;
 
 use bp::Network;
-use features::{Features, Inputs, Mode, Scaler};
+use features::{Domain, Features, Inputs, Mode, Scaler};
 use serde::{Deserialize, Serialize};
 use skill::{Forecasts, moments::average};
 
 use super::vote::Vote;
 use crate::{
     regressor::{Prepared, Preprocessor},
-    spec::limits,
+    spec::{Combine, limits},
 };
+
+/// So many of a member's networks are also judged alone.
+const SINGLES: usize = 32;
 
 /// A preprocessor, applied to some origins of a series.
 pub(crate) struct Forecaster<'a> {
@@ -54,19 +57,27 @@ impl<'a> Forecaster<'a> {
 pub(crate) struct Member {
     pub(crate) features: Features,
     pub(crate) preprocessor: Preprocessor,
-    /// The least and greatest training target, if the forecasts cannot go far beyond them.
+    /// About the least and greatest training target, if the forecasts cannot go far beyond them.
     pub(crate) range: Option<(f64, f64)>,
+    /// None in a model of format 1.
+    pub(crate) domain: Option<Domain>,
     pub(crate) networks: Vec<Network>,
 }
 
 impl Member {
-    /// The mean of its networks' forecasts.
-    pub(crate) fn vote(&self, inputs: &Inputs, origins: Range<usize>) -> Vote {
-        let forecasts = Forecaster::new(&self.preprocessor, inputs, origins.clone()).mean(&self.networks);
-        let can_follow = |origin| {
-            self.range.is_none_or(|(least, greatest)| (least..=greatest).contains(&inputs.latest(origin)))
+    /// Its forecasts, and the origins at which it knows enough to take part.
+    pub(crate) fn vote(&self, inputs: &Inputs, origins: Range<usize>, how: Combine) -> Vote {
+        let forecaster = Forecaster::new(&self.preprocessor, inputs, origins.clone());
+        let mut singles =
+            Vec::from_iter(self.networks.iter().map(|network| forecaster.forecast(Some(network))));
+        let forecasts = forecaster.table(average(singles.iter().map(|single| &single.values)));
+        singles.truncate(SINGLES);
+        let range = self.range.filter(|_| how == Combine::Robust);
+        let takes_part = |origin: usize| {
+            range.is_none_or(|(least, greatest)| (least..=greatest).contains(&inputs.latest(origin)))
+                && self.domain.as_ref().is_none_or(|domain| domain.holds(inputs, origin))
         };
-        Vote { forecasts, is_in_range: origins.map(can_follow).collect() }
+        Vote { forecasts, singles, takes_part: origins.map(takes_part).collect() }
     }
 
     /// Whether its parts agree in every size, as those read from a file may not.
@@ -97,18 +108,25 @@ struct Adapter {
     linear: Option<Network>,
     target_scaler: Scaler,
     range: Option<(f64, f64)>,
+    domain: Option<Domain>,
 }
 
 impl From<Saved> for Member {
     fn from(Saved { adapter, networks }: Saved) -> Self {
-        let Adapter { features, input_scaler, linear, target_scaler, range } = adapter;
-        Self { features, preprocessor: Preprocessor { input_scaler, linear, target_scaler }, range, networks }
+        let Adapter { features, input_scaler, linear, target_scaler, range, domain } = adapter;
+        Self {
+            features,
+            preprocessor: Preprocessor { input_scaler, linear, target_scaler },
+            range,
+            domain,
+            networks,
+        }
     }
 }
 
 impl From<Member> for Saved {
-    fn from(Member { features, preprocessor, range, networks }: Member) -> Self {
+    fn from(Member { features, preprocessor, range, domain, networks }: Member) -> Self {
         let Preprocessor { input_scaler, linear, target_scaler } = preprocessor;
-        Self { adapter: Adapter { features, input_scaler, linear, target_scaler, range }, networks }
+        Self { adapter: Adapter { features, input_scaler, linear, target_scaler, range, domain }, networks }
     }
 }

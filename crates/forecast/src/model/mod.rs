@@ -2,8 +2,10 @@
 
 mod ensemble;
 mod member;
+mod source;
 mod vote;
 
 pub use ensemble::{Model, NextStep};
 pub(crate) use member::{Forecaster, Member};
-pub(crate) use vote::{Vote, combined};
+pub(crate) use source::Source;
+pub(crate) use vote::{Ballot, Vote};

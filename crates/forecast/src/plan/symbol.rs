@@ -28,6 +28,8 @@ pub struct SymbolPlan<'a> {
     pub folds: Vec<Fold>,
     /// The steps of the overall forecast: the most that any configuration here has.
     pub steps: usize,
+    /// The rows in a season, if the dates before the test give one.
+    pub season: Option<usize>,
     /// What can be said before any training.
     pub notes: Vec<Note>,
     /// The grid's features as they apply to this series; none where they are skipped.
@@ -57,7 +59,9 @@ impl<'a> SymbolPlan<'a> {
         let features: Vec<_> = features.into_iter().map(Result::ok).collect();
         let steps = features.iter().flatten().map(|features| features.steps).max().unwrap_or(1);
 
-        let mut plan = Self { design, position, series, folds, steps, notes, features, families: Vec::new() };
+        let season = features::season(&series.dates[..folds[0].test.range().start - 1]);
+        let mut plan =
+            Self { design, position, series, folds, steps, season, notes, features, families: Vec::new() };
         let families = design.grid().families.iter().filter(|family| plan.applied(family[0]).is_some());
         let families = families.map(|family| (family.as_slice(), plan.architecture(family[0]))).collect();
         plan.families = units::bundled(design, families, plan.folds[0].training.range().len());

@@ -16,9 +16,10 @@ use crate::error::Refusal;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Combine {
-    /// Their mean.
+    /// The mean of the best `top`.
     Mean,
-    /// The median of those that are in range at the origin; the random walk if none is.
+    /// Their median, without any that validation shows to be clearly worse than the best, and at each
+    /// origin without plain networks on levels that the series has left behind.
     Robust,
 }
 
@@ -78,6 +79,11 @@ impl Default for Spec {
 impl Spec {
     /// The default share of the rows for validation, and for the test.
     pub const SHARE: f64 = 0.15;
+
+    /// Whether the test forecasts come from other networks than those of the trials.
+    pub fn retrains(&self) -> bool {
+        self.retrain && self.split.validation != Size::Count(0)
+    }
 
     /// Lays out the grid, and refuses whatever no data could make right.
     pub fn check(self) -> Result<Design, Refusal> {

@@ -41,7 +41,7 @@ impl Leaders {
         let mut leaders = locked(&self.0[fold]);
         leaders.extend(survivors.into_iter().map(|survivor| (survivor.0.config, survivor)));
         let candidates = leaders.values().map(|(candidate, _)| *candidate).collect();
-        let chosen = Selection::new(plan.design, plan.steps, candidates).configs();
+        let chosen = Selection::new(plan, fold, candidates).configs();
         leaders.retain(|config, _| chosen.contains(config));
     }
 

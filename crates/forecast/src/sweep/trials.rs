@@ -48,5 +48,5 @@ pub(crate) fn read_fold(
     for configs in plan.bundles() {
         sealed.extend(records.read::<Vec<Sealed>>(&Unit { fold, configs }.name())?);
     }
-    Ok(select(plan.design, plan.steps, sealed))
+    Ok(select(plan, fold, sealed))
 }

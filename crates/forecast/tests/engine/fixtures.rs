@@ -1,6 +1,10 @@
 //! Seeded series, a quick specification, and a run's results by value.
 
-use forecast::{Detail, Memory, Model, Parameter, Series, Setting, Spec, Summary};
+use chrono::{NaiveDate, TimeDelta};
+use forecast::{
+    Activation, Algorithm, Combine, Date, Detail, Memory, Model, Parameter, Series, Setting, Spec, Summary,
+    Target,
+};
 use rand_chacha::{
     ChaCha8Rng,
     rand_core::{RngCore, SeedableRng},
@@ -42,4 +46,22 @@ pub(crate) fn run(spec: &Spec, series: &Series) -> (Summary, Detail, Model) {
     let findings = forecast::run(&design, std::slice::from_ref(series), &cache, &()).unwrap();
     let (detail, model) = findings.open(0).unwrap().forecasts().unwrap().unwrap();
     (findings.symbols[0].clone(), detail, model)
+}
+
+/// Like the program's default experiment, with fewer lags.
+pub(crate) fn robust(more: &[Setting]) -> Spec {
+    use Setting::{Epochs, Hybrid, Lags, Patience};
+    let networks =
+        [Setting::Activation(Activation::Tanh), Setting::Hidden(vec![4]), Hybrid(false), Hybrid(true)];
+    let training = [Setting::Algorithm(Algorithm::Trainbr), Epochs(30), Patience(0)];
+    let grid =
+        [&Target::ALL.map(Setting::Target)[..], &[Lags(2), Lags(13)], &networks, &training, more].concat();
+    Spec { grid, repeats: 2, top: 10, combine: Combine::Robust, ..Spec::default() }
+}
+
+/// `series` with a row every so many days.
+pub(crate) fn dated(series: Series, days: i64) -> Series {
+    let first = NaiveDate::from_ymd_opt(1990, 1, 15).unwrap();
+    let dates = (0..).map(|row| Date::Day(first + TimeDelta::days(row * days))).take(series.values.len());
+    Series { dates: dates.collect(), ..series }
 }

@@ -2,6 +2,9 @@
 
 mod cache;
 mod fixtures;
+mod interpolation;
 mod regressor;
+mod sanity;
 mod selection;
 mod spec;
+mod verdict;

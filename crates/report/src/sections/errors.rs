@@ -8,7 +8,7 @@ use crate::block::{Block, Caption, Section};
 use crate::number::{self, typeset};
 use crate::plot::palette::{BLUE, GREEN, GREY, INK, VERMILION, tint};
 use crate::plot::{Axis, Chart, Layer, Marker, Point, Scale, Shape, Stroke, Units, round_step};
-use crate::{Cell, Table, names};
+use crate::{Cell, Study, Table, names};
 use skill::moments::extent;
 
 pub(super) fn section(subject: Subject<'_>) -> Section<'_> {
@@ -16,11 +16,23 @@ pub(super) fn section(subject: Subject<'_>) -> Section<'_> {
     Section::new(say!(subject.language, "Errors", "误差分析"), blocks.map(|block| block(subject)))
 }
 
-fn accuracy(Subject { detail, language, .. }: Subject<'_>) -> Option<Block<'_>> {
+/// The chosen forecast, as a table of test errors names it.
+fn network(Study { design, language, .. }: &Study) -> String {
+    let network = names::network(*language);
+    match design.spec().retrains() {
+        true => say!(language, "{network}, retrained", "{network}（重新训练后）"),
+        false => network,
+    }
+}
+
+fn accuracy(Subject { study, detail, language, .. }: Subject<'_>) -> Option<Block<'_>> {
     let scores = detail.choice.assessment.steps.first()?;
-    let [model, directions] = language.pick(["Model", "Direction right"], ["模型", "方向正确率"]);
+    let [model, r_squared, directions] = language.pick(
+        ["Model", "Out-of-sample R² against the walk", "Direction right"],
+        ["模型", "相对随机游走的样本外 R²", "方向正确率"],
+    );
     let mut table =
-        Table::new([model, "RMSE", "MAE", "MAPE", "MASE", &names::ratio(language), "R²", directions]);
+        Table::new([model, "RMSE", "MAE", "MAPE", "MASE", &names::ratio(language), r_squared, directions]);
     let mut push = |name: String, measures: &Measures| {
         table.push([
             name.into(),
@@ -38,24 +50,27 @@ fn accuracy(Subject { detail, language, .. }: Subject<'_>) -> Option<Block<'_>> 
                 .into(),
         ]);
     };
-    push(names::network(language), &scores.forecast);
+    push(network(study), &scores.forecast);
     if let Some(linear) = &scores.linear {
         push(names::linear_model(language), &linear.measures);
     }
     for (baseline, rival) in &scores.naive {
         push(names::baseline(*baseline, language), &rival.measures);
     }
-    let always_up = scores.forecast.always_up.map(number::percent).map(|share| {
+    let Measures { always_up, always_down, .. } = scores.forecast;
+    let (way, share) = match always_down > always_up {
+        true => (language.pick("down", "下跌"), always_down),
+        false => (language.pick("up", "上涨"), always_up),
+    };
+    let habit = share.map(number::percent).map(|share| {
         say!(
             language,
-            "Always saying “up” gets {share} of directions right.",
-            "始终预测“上涨”的方向正确率为 {share}。"
+            "Always saying “{way}” gets {share} of directions right.",
+            "始终预测“{way}”的方向正确率为 {share}。"
         )
     });
-    let r_squared =
-        say!(language, "R² is out of sample, against the random walk.", "R² 为相对随机游走的样本外 R²。");
     Caption::new("accuracy", say!(language, "One-step errors in the test period", "测试期的一步预测误差"))
-        .note(language.paragraph([r_squared].into_iter().chain(always_up)))
+        .note(habit.unwrap_or_default())
         .table(table)
 }
 
@@ -94,11 +109,11 @@ fn step_table(subject: Subject<'_>) -> Option<Block<'_>> {
     }
     let mut table = Table::new([
         names::steps_ahead(language),
-        names::network(language),
+        network(subject.study),
         subject.walk(),
         names::linear_model(language),
         names::ratio(language),
-        names::p_value(language),
+        names::uncorrected_p(language),
         names::coverage(language),
     ]);
     for (scores, coverage) in steps.iter().zip(&detail.intervals.coverage) {

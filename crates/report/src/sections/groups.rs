@@ -1,6 +1,6 @@
 //! The choice of each group, such as each algorithm, side by side.
 
-use forecast::{Choice, Curve, GroupSummary, Setting, labelled};
+use forecast::{Choice, GroupSummary, Setting, labelled};
 use skill::Verdict;
 use words::say;
 
@@ -69,9 +69,9 @@ fn table(subject: Subject<'_>) -> Option<Block<'_>> {
         say!(language, "Best configuration", "最优配置"),
         say!(language, "Steps", "步数"),
         names::validation_rmse(language),
-        names::test_rmse(language),
+        names::final_test_rmse(study.design.spec(), language),
         names::ratio(language),
-        names::p_value(language),
+        names::corrected_p(language),
     ]);
     let several_steps = row.groups.iter().any(|group| group.assessment.steps.len() > 1);
     for group in &row.groups {
@@ -91,8 +91,8 @@ fn table(subject: Subject<'_>) -> Option<Block<'_>> {
         .note(say!(
             language,
             "Each group chooses on validation. Errors are over all of its steps. The p-values are against the naive \
-             baselines, corrected for the number of groups.",
-            "各组分别在验证集上选择，误差按该组的全部预测步计算。p 值为相对朴素基准的检验结果，已按组数校正。"
+             baselines, corrected for the number of groups and symbols.",
+            "各组分别在验证集上选择，误差按该组的全部预测步计算。p 值为相对朴素基准的检验结果，已按组数和标的个数校正。"
         ))
         .table(table)
 }
@@ -106,17 +106,9 @@ fn errors(subject: Subject<'_>) -> Option<Block<'_>> {
         .chart(ratio_rows(groups.iter().map(row).collect(), language))
 }
 
-/// The repeat whose final training error is the median.
-fn typical(curves: &[Curve]) -> Option<&Curve> {
-    let last = |curve: &Curve| curve.points.last().map_or(f64::INFINITY, |point| point.train_mse);
-    let mut curves: Vec<&Curve> = curves.iter().collect();
-    curves.sort_by(|a, b| last(a).total_cmp(&last(b)));
-    curves.get(curves.len().checked_sub(1)? / 2).copied()
-}
-
 fn curves(subject: Subject<'_>) -> Option<Block<'_>> {
     let (language, (groups, note)) = (subject.language, drawn(subject));
-    let points = |group: &Choice| typical(&group.curves).map(training_errors).unwrap_or_default();
+    let points = |group: &Choice| group.curves.first().map(training_errors).unwrap_or_default();
     let lengths =
         groups.iter().filter_map(|(_, group)| points(group).last().map(|&(epoch, _)| epoch.max(1.0)));
     let epochs = match Scale::suiting(lengths) {
@@ -125,8 +117,8 @@ fn curves(subject: Subject<'_>) -> Option<Block<'_>> {
     };
     let which = say!(
         language,
-        "For each group's best configuration, the repeat with the median final error.",
-        "各组取其最优配置中最终误差居中的一次重复。"
+        "The first repeat of each group's best configuration, so that networks of one shape start from the same weights.",
+        "各组取其最优配置的第一次重复，因此结构相同的网络从相同的初始权值出发。"
     );
     Caption::new(
         "group_curves",

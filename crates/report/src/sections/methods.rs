@@ -22,10 +22,25 @@ fn values(study: &Study, key: Key) -> &[Setting] {
     study.design.grid().values.get(&key).map_or(&[], Vec::as_slice)
 }
 
-/// The same as a phrase.
+/// The least and most units that are added to the rule of thumb, if it sets the hidden size.
+fn rule_of_thumb(study: &Study) -> Option<(f64, f64)> {
+    let added =
+        |setting: &Setting| if let Setting::RuleOfThumb(more) = setting { Some(*more as f64) } else { None };
+    extent(study.design.spec().grid.iter().filter_map(added))
+}
+
+/// A setting's values as a phrase.
 fn phrase(study: &Study, key: Key) -> Option<String> {
     let (language, values) = (study.language, values(study, key));
     let number = values.len();
+    if let Some((low, high)) = rule_of_thumb(study).filter(|_| key == Key::Hidden) {
+        let (least, most) = extent(values.iter().filter_map(Setting::number))?;
+        return Some(say!(
+            language,
+            "round(sqrt(inputs + outputs)) + a for a = {low} to {high}, that is {least} to {most}",
+            "round(sqrt(输入数 + 输出数)) + a（a = {low} 至 {high}），即 {least} 至 {most}"
+        ));
+    }
     let numbers: Option<Vec<f64>> = values.iter().map(Setting::number).collect();
     (number > 0).then(|| match numbers.and_then(extent) {
         Some((low, high)) if number > MOST_LISTED => {
@@ -152,9 +167,9 @@ fn selection(study: &Study) -> Vec<String> {
     let choice = match top {
         _ if spec.combine == Combine::Robust => say!(
             language,
-            "the median forecast of the best {top} was taken, leaving out a plain network on levels whenever \
-             the series lay outside its training range",
-            "取最优的 {top} 组预测的中位数（序列超出训练范围时，不计入直接预测水平值且不含线性部分的网络）"
+            "the median forecast of at most the best {top} was taken, leaving out any that was clearly worse \
+             than the best, and a plain network on levels whenever the series lay outside its training range",
+            "取至多 {top} 组最优配置预测的中位数（明显差于最优者的配置不计入；序列超出训练范围时，不计入直接预测水平值且不含线性部分的网络）"
         ),
         ..=1 => say!(language, "the best was chosen", "选取最优的一组"),
         _ => say!(language, "the best {top} were averaged", "取最优的 {top} 组求平均"),
@@ -187,13 +202,18 @@ fn selection(study: &Study) -> Vec<String> {
                 "{configurations} 组配置仅按验证集 RMSE 排序，{choice}。"
             )
         }),
-        (spec.retrain && validated).then(|| {
+        spec.retrains().then(|| {
             say!(
                 language,
                 "The choice was retrained on the training and validation rows together before it forecast the test rows.",
                 "所选模型在训练集与验证集上重新训练后，再对测试集作预测。"
             )
         }),
+        Some(say!(
+            language,
+            "A network sat out wherever its inputs lay far outside those that it had learnt from.",
+            "输入远超网络学习过的范围时，该网络不参与预测。"
+        )),
         Some(say!(language, "With seed {seed}, the number of networks trained was {networks}, and {diverged} diverged.",
             "共训练 {networks} 个网络，其中 {diverged} 个发散（随机种子为 {seed}）。"
         )),
@@ -215,11 +235,12 @@ fn judging(study: &Study) -> Vec<String> {
         Some(say!(
             language,
             "Test errors were compared with those of naive baselines (the random walk, the walk with the earlier \
-             drift or growth rate, and the historical mean) by the one-sided Diebold-Mariano test with the \
+             drift or growth rate, the historical mean and, where the dates give a season, the value one season \
+             earlier) by the one-sided Diebold-Mariano test with the \
              Harvey-Leybourne-Newbold correction, after dividing errors by the recent volatility. The largest \
              p-value over these baselines is reported.",
             "将误差除以近期波动率后，用经 Harvey-Leybourne-Newbold 修正的单侧 Diebold-Mariano 检验，\
-             比较预测与各朴素基准（随机游走、带漂移或增长率的随机游走、历史均值）的测试误差，并报告其中最大的 p 值。"
+             比较预测与各朴素基准（随机游走、带漂移或增长率的随机游走、历史均值，以及有季节周期时的上一周期同期值）的测试误差，并报告其中最大的 p 值。"
         )),
         study.details.iter().any(|detail| detail.linear.is_some()).then(|| {
             say!(
@@ -266,7 +287,11 @@ fn settings(study: &Study) -> Option<Block<'_>> {
     let mut table = Table::new(language.pick(["Setting", "Key", "Values"], ["参数", "键名", "取值"]));
     for (&key, values) in &study.design.grid().values {
         let listed = || values.iter().map(Setting::to_string).collect::<Vec<_>>().join(", ");
-        let values = phrase(study, key).filter(|_| values.len() > 3 * MOST_LISTED).unwrap_or_else(listed);
+        let values = phrase(study, key)
+            .filter(|_| {
+                values.len() > 3 * MOST_LISTED || key == Key::Hidden && rule_of_thumb(study).is_some()
+            })
+            .unwrap_or_else(listed);
         let name =
             names::heading(key, language).unwrap_or(language.pick("Trainer parameter", "训练算法参数"));
         table.push([name.into(), key.name().into(), values.into()]);

@@ -153,7 +153,7 @@ fn ranking(subject: Subject<'_>) -> Option<Block<'_>> {
     header.extend(subject.varied().iter().map(|&key| names::key(key, language)));
     header.push(names::validation_rmse(language));
     header.extend([say!(language, "Best repeat", "最好一次"), say!(language, "Worst repeat", "最差一次")]);
-    header.push(names::test_rmse(language));
+    header.push(names::trials_test_rmse(study.design.spec(), language));
     let mut table = Table::new(header);
     for (at, TestedConfig { outcome, test_rmse, .. }) in subject.comparable().take(RANKED).enumerate() {
         let (best, worst) =

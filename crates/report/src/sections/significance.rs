@@ -1,6 +1,7 @@
 //! Whether the result could be luck.
 
-use skill::TestResult;
+use forecast::PValues;
+use skill::{TestResult, Verdict};
 use words::say;
 
 use super::subject::Subject;
@@ -14,56 +15,68 @@ pub(super) fn section(subject: Subject<'_>) -> Section<'_> {
 
 fn questions(Subject { study, detail, row, language }: Subject<'_>) -> Option<Block<'_>> {
     let [question, test, answer] = language.pick(["Question", "Test", "Answer"], ["问题", "检验", "结论"]);
-    let mut table = Table::new([question, test, &names::p_value(language), answer]);
-    let mut ask = |question: String, test: &str, p_value: Option<f64>| {
-        table.push([
-            question.into(),
-            test.into(),
-            p_value.map(Cell::PValue).into(),
-            in_a_word(p_value, language).into(),
-        ]);
+    let is_corrected = study.symbols.len() > 1 || row.assessment.steps.len() > 1;
+    let p_value = if is_corrected { names::corrected_p(language) } else { names::p_value(language) };
+    let mut table = Table::new([question, test, &p_value, answer]);
+    let mut ask = |question: String, test: &str, p_value: Option<f64>, verdict: Option<Verdict>| {
+        let answer = in_a_word(verdict.unwrap_or(Verdict::of(p_value)), language);
+        table.push([question.into(), test.into(), p_value.map(Cell::PValue).into(), answer.into()]);
     };
+    let PValues { p_value, p_value_grid, p_value_linear } = row.corrected;
     ask(
         say!(language, "Beats every naive baseline?", "是否优于所有朴素基准"),
         "Diebold-Mariano",
-        row.corrected.p_value,
+        p_value,
+        None,
     );
     if detail.linear.is_some() {
         ask(
             say!(language, "Beats the linear model?", "是否优于线性模型"),
             "Diebold-Mariano",
-            row.corrected.p_value_linear,
+            p_value_linear,
+            None,
         );
     }
     ask(
         say!(language, "Does any configuration win?", "网格中是否有配置胜出"),
         "Hansen SPA",
-        row.corrected.p_value_grid,
+        p_value_grid,
+        None,
     );
     let direction = row.assessment.direction.map(|test| test.p_value);
-    ask(say!(language, "Foresees the direction?", "能否预测涨跌方向"), "Pesaran-Timmermann", direction);
+    let is_below_habit =
+        Verdict::of(direction) == Verdict::BeatsRandomWalk && !row.assessment.foresees_direction;
+    let question = say!(language, "Foresees the direction?", "能否预测涨跌方向");
+    ask(question, "Pesaran-Timmermann", direction, is_below_habit.then_some(Verdict::NoBetter));
+    let habit = is_below_habit.then(|| {
+        say!(
+            language,
+            "The directions pass their test, but always saying the commoner one gets at least as many right.",
+            "涨跌方向虽通过检验，但正确率并不高于始终预测较常见的那个方向。"
+        )
+    });
 
     let level = say!(
         language,
         "One-sided, at the 5% level. “No” means that the data do not show it, and not that it is ruled out.",
         "单侧检验，显著性水平为 5%。“否”表示数据未能证实，并不表示已被排除。"
     );
-    let corrected = (study.symbols.len() > 1).then(|| {
+    let corrected = is_corrected.then(|| {
         say!(
             language,
-            "All but the last are corrected for the number of symbols.",
-            "除最后一项外，均已按标的个数校正。"
+            "All but the last are corrected for the number of steps and symbols.",
+            "除最后一项外，均已按预测步数和标的个数校正。"
         )
     });
     Caption::new("tests", say!(language, "Tests of forecast skill", "预测能力检验"))
-        .note(language.paragraph([level].into_iter().chain(corrected)))
+        .note(language.paragraph([level].into_iter().chain(corrected).chain(habit)))
         .table(table)
 }
 
 fn rivals(Subject { row, language, .. }: Subject<'_>) -> Option<Block<'_>> {
     let scores = row.assessment.steps.first()?;
     let [baseline, statistic] = language.pick(["Baseline", "DM statistic"], ["基准", "DM 统计量"]);
-    let mut table = Table::new([baseline, statistic, &names::p_value(language)]);
+    let mut table = Table::new([baseline, statistic, &names::uncorrected_p(language)]);
     let naive = scores.naive.iter().map(|(baseline, rival)| (names::baseline(*baseline, language), rival));
     for (name, rival) in naive.chain(scores.linear.iter().map(|rival| (names::linear_model(language), rival)))
     {

@@ -85,9 +85,9 @@ fn table(study: &Study) -> Option<Block<'_>> {
     let mut table = Table::new([
         say!(language, "Symbol", "标的"),
         say!(language, "Rows", "观测数"),
-        names::test_rmse(language),
+        names::final_test_rmse(study.design.spec(), language),
         names::ratio(language),
-        names::p_value(language),
+        names::corrected_p(language),
         say!(language, "p, whole grid", "网格 p 值"),
         say!(language, "p, linear model", "线性 p 值"),
         names::coverage(language),
@@ -106,7 +106,7 @@ fn table(study: &Study) -> Option<Block<'_>> {
             grid,
             linear,
             row.coverage[0].map(Cell::Percent).into(),
-            in_a_word(row.corrected.p_value, language).into(),
+            in_a_word(row.verdict(), language).into(),
         ]);
     }
     Caption::new("symbols", say!(language, "Results for each symbol", "各标的的结果"))

@@ -118,8 +118,9 @@ fn tables_give_the_scores_with_every_digit() {
     let (values, forecasts) = (&study.details[0].series.values, &study.details[0].choice.forecasts);
     let files = files(&study);
     let rmse = |model: &str| -> f64 {
-        let row = files["tables/accuracy.csv"].lines().find(|line| line.starts_with(model)).unwrap();
-        row.split(',').nth(1).unwrap().parse().unwrap()
+        let mut rows =
+            csv::Reader::from_reader(files["tables/accuracy.csv"].as_bytes()).into_records().flatten();
+        rows.find(|row| row[0].starts_with(model)).unwrap()[1].parse().unwrap()
     };
     assert_eq!(rmse("BP network"), forecasts.rmse(values));
     let walk = (values[424..].windows(2).map(|pair| (pair[1] - pair[0]) * (pair[1] - pair[0])).sum::<f64>()
@@ -185,4 +186,41 @@ fn every_symbol_is_in_the_table_and_only_the_first_few_have_figures() {
     assert_eq!(files["tables/symbols.tex"].matches(".SH").count(), 90);
     assert_eq!(files["tables/symbols.tex"].matches("\\begin{table}").count(), 3);
     assert_eq!(files.keys().filter(|path| path.ends_with("_forecast.svg")).count(), report::DETAILED_SYMBOLS);
+}
+
+#[test]
+fn the_rule_of_thumb_is_given_as_a_formula() {
+    let settings = (1..=10).map(Setting::RuleOfThumb).collect();
+    let files = files(&Plan { rows: 100, grid: Vec::new(), settings, ..Plan::default() }.study());
+    for path in ["report.html", "tables/settings.csv"] {
+        assert!(
+            files[path].contains("round(sqrt(inputs + outputs)) + a for a = 1 to 10, that is 4 to 13"),
+            "{path}"
+        );
+    }
+}
+
+#[test]
+fn each_exported_table_says_which_test_error_and_p_value_it_holds() {
+    let files = files(&with_everything(Language::English).study());
+    for (table, words) in [
+        ("configurations", "Test RMSE before retraining"),
+        ("groups", "Test RMSE, retrained"),
+        ("groups", "Corrected p"),
+        ("tests", "Corrected p"),
+        ("steps", "Uncorrected p"),
+        ("diebold_mariano", "Uncorrected p"),
+        ("accuracy", "Out-of-sample R² against the walk"),
+        ("accuracy", "BP network, retrained"),
+    ] {
+        assert!(files[&format!("tables/{table}.csv")].contains(words), "{table}: {words}");
+    }
+}
+
+#[test]
+fn the_groups_curves_are_those_of_one_start() {
+    let mut study = with_everything(Language::English).study();
+    let all = files(&study).remove("figures/group_curves.svg");
+    study.details[0].groups.iter_mut().for_each(|group| group.curves.truncate(1));
+    assert_eq!(files(&study).remove("figures/group_curves.svg"), all);
 }

@@ -6,7 +6,8 @@ use bp::{CurvePoint, Stop};
 use chrono::{Datelike, NaiveDate};
 use forecast::{
     Algorithm, Choice, Curve, Date, Design, Detail, GroupSummary, Key, Mode, NextStep, Outcome, PValues,
-    Parameter, Series, Setting, Size, Spec, Split, Summary, Target, TestPeriod, TestedConfig, Trial,
+    Parameter, Series, Setting, SingleRepeats, Size, Spec, Split, Summary, Target, TestPeriod, TestedConfig,
+    Trial,
 };
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
@@ -103,6 +104,7 @@ pub(crate) fn summary(symbol: &str, assessment: Assessment) -> Summary {
         assessment,
         corrected: p_values,
         uncorrected: p_values,
+        single_repeats: Some(SingleRepeats { wins: 7, of: 8 }),
         coverage: vec![Some(0.9)],
         groups: Vec::new(),
         notes: Vec::new(),
@@ -193,7 +195,7 @@ impl Plan {
         };
         let mut choose = |group| self.choice(design, &values, first_test, group, best_of(group), random);
         let (mut choice, linear) = (choose(None), choose(None).forecasts);
-        choice.assessment = skill::assess(&values, &choice.forecasts, Some(&linear));
+        choice.assessment = skill::assess(&values, None, &choice.forecasts, Some(&linear));
         let groups = (0..design.groups().len()).map(Some).map(choose).collect();
         let validation = Forecasts::random_walk(&values, folds[0].validation.origins(self.steps), self.steps);
         let intervals = skill::intervals(&values, &validation, &choice.forecasts);
@@ -201,7 +203,7 @@ impl Plan {
         let next = |step| NextStep {
             step,
             forecast: last,
-            bounds: intervals.calibration.bounds(&values, step, last),
+            bounds: intervals.calibration.bounds(&values, step, last, f64::NEG_INFINITY),
         };
         let next = (1..=self.steps).map(next).collect();
         Detail { series, folds, configs, choice, groups, intervals, linear: Some(linear), next }
@@ -240,7 +242,8 @@ impl Plan {
                 best_epoch: epochs * random.pick(&[4, 5, 6, 7]) / 10,
             }
         };
-        let (assessment, curves) = (skill::assess(values, &forecasts, None), (0..8).map(curve).collect());
+        let (assessment, curves) =
+            (skill::assess(values, None, &forecasts, None), (0..8).map(curve).collect());
         Choice { group, best: best.candidate(), forecasts, assessment, curves }
     }
 

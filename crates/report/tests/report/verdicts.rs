@@ -9,7 +9,7 @@ use crate::made_up::{Random, summary};
 fn scored(series: &[f64], origins: usize, forecast: impl Fn(usize) -> f64) -> Summary {
     let last = series.len() - 1;
     let forecasts = Forecasts::from_fn(last - origins..last, 1, |origin, _| forecast(origin));
-    summary("X", skill::assess(series, &forecasts, None))
+    summary("X", skill::assess(series, None, &forecasts, None))
 }
 
 fn zigzag() -> Vec<f64> {
@@ -30,7 +30,8 @@ fn english(row: &Summary) -> String {
 fn a_win_and_a_loss_give_their_ratio_and_p_value() {
     assert_eq!(
         english(&zigzag_forecast(100, 0.25)),
-        "The forecast beats the random walk: its test error is 0.2500 times the walk's (p < 0.001)."
+        "The forecast beats the random walk: its test error is 0.2500 times the walk's (p < 0.001); \
+         over the whole grid p < 0.001; 7 of 8 single repeats also win."
     );
     assert_eq!(
         verdict(&zigzag_forecast(100, 1.5), Language::Chinese),
@@ -79,7 +80,27 @@ fn many_symbols_are_counted() {
     assert_eq!(
         overall_verdict(&rows, Language::English),
         "The forecast beats the random walk on 1 of the 3 symbols, after correcting for their number; \
+         of those, 0 beat the linear model too and 1 pass over the whole grid, and 7 of their 8 single repeats also win; \
          1 had too few test rows to tell; the median test error is 1.2500 times the walk's."
     );
     assert_eq!(overall_verdict(&rows[..1], Language::English), english(&rows[0]));
+}
+
+#[test]
+fn a_win_says_whether_the_linear_model_does_as_well() {
+    let mut row = zigzag_forecast(100, 0.25);
+    for (p_value, words) in
+        [(0.4, "; the linear model does as well"), (0.01, "; it beats the linear model too (p = 0.010);")]
+    {
+        row.corrected.p_value_linear = Some(p_value);
+        assert!(english(&row).contains(words), "{}", english(&row));
+    }
+}
+
+#[test]
+fn a_test_that_is_void_gives_its_cause() {
+    let mut row = zigzag_forecast(100, 0.25);
+    (row.corrected.p_value, row.notes) = (None, vec![forecast::Note::Interpolated(None)]);
+    assert!(english(&row).starts_with("Cannot tell") && english(&row).contains("interpolated"));
+    assert!(overall_verdict(&[row.clone(), row], Language::English).contains("2 had interpolated values"));
 }

@@ -38,6 +38,9 @@ pub(crate) fn run(mut arguments: Arguments) -> Result<()> {
     let dataset = load(&arguments, &file)?;
     let (mut rows, mut rejected) = (Vec::new(), unreadable(&dataset));
     for (model, series) in paired(&file.models, &dataset, &arguments.data)? {
+        for finding in dataset.findings(&series.symbol) {
+            say(format!("note: {}: {finding}", series.symbol));
+        }
         match forecast(model, series) {
             Ok(forecast) => rows.extend(forecast.iter().map(|row| next_row(series, row))),
             Err(error) => rejected.push((series.symbol.clone(), error)),

@@ -68,7 +68,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     }
     if let Some(shard) = shard {
         let folder = Folder::open(&path, Access::Shared)?;
-        let journal = Journal::new(&folder, &experiment.filled_in(), &hash_data(&dataset), shard);
+        let journal = Journal::new(&folder, experiment.design.spec(), &hash_data(&dataset), shard);
         let progress = RunProgress::new(experiment.design.grid(), plan.work(Some(shard)));
         plan.train(shard, &journal, &progress).map_err(|error| journal.blame(error))?;
         drop(progress);
@@ -85,7 +85,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
 pub(super) fn complete(survey: &Survey, plan: Plan, folder: &Folder, began: Instant) -> Result<Study> {
     folder.check_free(USUAL_FILES)?;
     let (experiment, data) = (survey.experiment, hash_data(survey.dataset));
-    let journal = Journal::new(folder, &experiment.filled_in(), &data, Shard::WHOLE);
+    let journal = Journal::new(folder, experiment.design.spec(), &data, Shard::WHOLE);
     let (read, work) = (began.elapsed(), plan.work(None));
     let findings = plan.run(&journal, &RunProgress::new(experiment.design.grid(), work));
     let findings = findings.map_err(|error| journal.blame(error))?;

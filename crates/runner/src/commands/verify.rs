@@ -22,6 +22,9 @@ use crate::{
     terminal::print,
 };
 
+/// Their folders are known to open here, but only they can recompute them.
+const EARLIER_RELEASES: [&str; 1] = ["0.1.0"];
+
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// A folder that `bpcast run` wrote
@@ -42,8 +45,14 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         return Err(Error::input(folder.display(), cause, "give the results folder of a run"));
     }
     let mut faults = mismatches(folder, &manifest);
-    if manifest.program_version != PROGRAM_VERSION {
-        let version = &manifest.program_version;
+    let (version, files) = (&manifest.program_version, counted(manifest.files.len(), "file"));
+    if EARLIER_RELEASES.contains(&version.as_str()) {
+        if faults.is_empty() {
+            return print(format!(
+                "Intact: all {files} match {MANIFEST}. They were not recomputed: that takes bpcast {version}, which made them, and this is {PROGRAM_VERSION}."
+            ));
+        }
+    } else if version != PROGRAM_VERSION {
         let fault = format!(
             "another program version: bpcast {version} made these results, and this is {PROGRAM_VERSION}"
         );
@@ -54,7 +63,6 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     }
     let faults: Vec<String> = faults.into_values().collect();
     if faults.is_empty() {
-        let files = counted(manifest.files.len(), "file");
         return print(format!(
             "Verified: the values read are unchanged, and recomputing gives the same bytes in all {files}."
         ));
@@ -81,6 +89,8 @@ fn mismatches(folder: &Path, manifest: &Manifest) -> Faults {
 fn recompute(arguments: &Arguments, manifest: &Manifest) -> Result<Faults> {
     let folder = &arguments.folder;
     let mut experiment = Experiment::read(Document::open(&folder.join(EXPERIMENT))?)?;
+    // PNGs are not compared, so they are not drawn, and no fonts are needed.
+    experiment.png = false;
     relocate(
         &mut experiment.data,
         folder,

@@ -221,10 +221,10 @@ pub(super) fn seconds_to_test(plan: &SymbolPlan, config: usize) -> f64 {
     let forecasts = Forecasts::from_fn(origins..2 * origins, steps, |origin, _| 1.001 * series[origin]);
     let errors = skill::compact_errors(&series, &forecasts);
     let grid = vec![errors.as_slice(); configs.min(TESTED.2)];
-    let over_grid = timed(|| skill::grid_p_value(&series, origins, steps, &grid, 1)).0 * configs as f64
+    let over_grid = timed(|| skill::grid_p_value(&series, None, origins, steps, &grid, 1)).0 * configs as f64
         / grid.len() as f64;
     let of_choice = timed(|| {
-        (skill::assess(&series, &forecasts, None), skill::intervals(&series, &forecasts, &forecasts))
+        (skill::assess(&series, None, &forecasts, None), skill::intervals(&series, &forecasts, &forecasts))
     })
     .0;
     let tests = over_grid + of_choice * (1 + plan.design.groups().len()) as f64;

@@ -94,7 +94,6 @@ fn written(setting: &Setting) -> Value {
     match (setting, setting.count(), setting.number()) {
         (Setting::Extra(extras), ..) => Vec::from_iter(extras.iter().map(Extra::to_string)).into(),
         (Setting::Hybrid(hybrid), ..) => (*hybrid).into(),
-        (Setting::Goal(0.0), ..) => 0.into(),
         (_, Some(count), _) => (count as i64).into(),
         (_, _, Some(number)) => number.into(),
         _ => setting.to_string().into(),

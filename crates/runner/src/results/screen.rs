@@ -38,9 +38,18 @@ impl fmt::Display for Screen<'_> {
                 if !detail.groups.is_empty() {
                     write!(formatter, "\n{}", groups(study, series).plain())?;
                 }
-                write!(formatter, "\nPast the last date:\n{}", next(detail).plain())?;
+                let steps = detail.next.len();
+                let cut = if steps > MOST_STEPS {
+                    format!(" (the first {MOST_STEPS} of {steps} steps; next.csv has all)")
+                } else {
+                    String::new()
+                };
+                write!(formatter, "\nPast the last date{cut}:\n{}", next(detail).plain())?;
             }
             _ => write!(formatter, "\n{}", symbols(study))?,
+        }
+        if study.design.spec().retrains() {
+            write!(formatter, "\nThe verdict, on the choice after retraining:")?;
         }
         write!(formatter, "\n{}", summary::verdict(study))?;
         match study.language {
@@ -53,8 +62,8 @@ impl fmt::Display for Screen<'_> {
 fn best_configurations(study: &Study, detail: &Detail) -> String {
     let grid = study.design.grid();
     let keys = grid.varied.iter().map(|key| key.name());
-    let mut table =
-        Table::new(["rank"].into_iter().chain(keys).chain(["validation RMSE", "test RMSE", "chosen"]));
+    let test = if study.design.spec().retrains() { "test RMSE before retraining" } else { "test RMSE" };
+    let mut table = Table::new(["rank"].into_iter().chain(keys).chain(["validation RMSE", test, "chosen"]));
     for (rank, TestedConfig { outcome, test_rmse, is_chosen }) in
         (1_usize..).zip(&detail.configs).take(MOST_CONFIGURATIONS)
     {
@@ -64,12 +73,13 @@ fn best_configurations(study: &Study, detail: &Detail) -> String {
         table.push([rank.into()].into_iter().chain(values).chain(scores));
     }
     let fold = if detail.folds.len() > 1 { " in the last fold" } else { "" };
-    let retrained = if study.design.spec().retrain { ", before retraining" } else { "" };
-    format!("Best of {}{fold}{retrained}:\n{}", counted(detail.configs.len(), "configuration"), table.plain())
+    format!("Best of {}{fold}:\n{}", counted(detail.configs.len(), "configuration"), table.plain())
 }
 
 fn groups(study: &Study, summary: &Summary) -> Table {
-    let mut table = Table::new(["group", "steps", "validation RMSE", "test RMSE", "ratio to the walk", "p"]);
+    let test = if study.design.spec().retrains() { "test RMSE, retrained" } else { "test RMSE" };
+    let mut table =
+        Table::new(["group", "steps", "validation RMSE", test, "ratio to the walk", "corrected p"]);
     for group in &summary.groups {
         table.push([
             study.design.group_label(group.group).into(),
@@ -93,8 +103,14 @@ fn next(detail: &Detail) -> Table {
 }
 
 fn symbols(study: &Study) -> String {
-    let mut table =
-        Table::new(["symbol", "ratio to the walk", "p", "p over the grid", "beats the walk", "notes"]);
+    let mut table = Table::new([
+        "symbol",
+        "ratio to the walk",
+        "corrected p",
+        "p over the grid",
+        "beats the walk",
+        "notes",
+    ]);
     let mut ranked: Vec<_> = study.symbols.iter().zip(&study.notes).collect();
     let p_value = |p_value: Option<f64>| p_value.unwrap_or(f64::INFINITY);
     ranked.sort_by(|a, b| p_value(a.0.corrected.p_value).total_cmp(&p_value(b.0.corrected.p_value)));

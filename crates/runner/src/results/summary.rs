@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use forecast::{Candidate, Key, PValues, Plan, Summary, SymbolPlan, Verdict};
+use forecast::{Candidate, Key, PValues, Plan, SingleRepeats, Summary, SymbolPlan, Verdict};
 use report::Study;
 use serde::Serialize;
 use skill::Assessment;
@@ -40,6 +40,7 @@ struct Series<'a> {
     beats_random_walk: bool,
     beats_linear: bool,
     uncorrected: PValues,
+    single_repeats: Option<SingleRepeats>,
     coverage: &'a [Option<f64>],
     notes: Vec<String>,
     rows: usize,
@@ -143,6 +144,7 @@ fn series<'a>(summary: &'a Summary, plan: &SymbolPlan, swept: &[Key], notes: Vec
         beats_random_walk: summary.verdict() == Verdict::BeatsRandomWalk,
         beats_linear: Verdict::of(summary.corrected.p_value_linear) == Verdict::BeatsRandomWalk,
         uncorrected: summary.uncorrected,
+        single_repeats: summary.single_repeats,
         coverage: &summary.coverage,
         notes,
         rows: summary.rows,

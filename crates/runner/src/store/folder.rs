@@ -10,7 +10,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{MANIFEST, Manifest, RUN_RECORD, hash_file, json, manifest::Hashes};
+use super::{
+    json::json,
+    manifest::{Hashes, MANIFEST, Manifest, hash_file},
+    record::RUN_RECORD,
+};
 use crate::{
     error::{AtPath, Error, Result},
     terminal::say,
@@ -122,7 +126,11 @@ impl Folder {
         let manifest = Manifest::new(data, listed.map(hash).collect::<Result<_>>()?);
         staging.write(MANIFEST, &json(&manifest))?;
         for path in staging.names.iter().map(|name| staging.path.join(name)) {
-            File::options().append(true).open(&path).and_then(|file| file.sync_all()).writing(&path)?;
+            File::options()
+                .append(true)
+                .open(&path)
+                .and_then(|file| unless_unsupported(file.sync_all()))
+                .writing(&path)?;
         }
         fs::rename(&staging.path, self.path.join(READY)).writing(&self.path)?;
         self.finish_publishing()
@@ -133,7 +141,7 @@ impl Folder {
         if ready.join(MANIFEST).exists() {
             let manifest = Manifest::open(&ready)?;
             if !ready.join(CLEARED).exists() {
-                self.retire_unless_equal(&manifest, &ready)?;
+                self.clear(&manifest, &ready)?;
                 File::create(ready.join(CLEARED)).writing(&ready)?;
             }
             for name in manifest.files.keys().map(String::as_str).chain([RUN_RECORD, MANIFEST]) {
@@ -143,8 +151,8 @@ impl Folder {
         if ready.exists() { fs::remove_dir_all(&ready).writing(&ready) } else { Ok(()) }
     }
 
-    /// Moves the earlier results to the next number under `.history`, if any byte of them differs.
-    fn retire_unless_equal(&self, new: &Manifest, ready: &Path) -> Result<()> {
+    /// Moves the earlier results out of the way: to the next number under `.history`, if any byte of them differs.
+    fn clear(&self, new: &Manifest, ready: &Path) -> Result<()> {
         let history = self.path.join(HISTORY);
         let moving = history.join(".moving");
         let own = self.own_files()?;
@@ -154,11 +162,13 @@ impl Folder {
             _ => hash_file(&self.path.join(name)).is_ok_and(|hash| new.files.get(name) == Some(&hash)),
         };
         if own.iter().all(is_equal) && !moving.exists() {
+            // They stay where they are, so it does not matter who has them open.
+            own.iter()
+                .filter(|name| *name != RUN_RECORD && *name != MANIFEST)
+                .for_each(|name| _ = fs::remove_file(ready.join(name)));
             return Ok(());
         }
-        for name in &own {
-            move_if_there(&self.path.join(name), &moving.join(name)).writing(&history)?;
-        }
+        move_all_or_none(&own, &self.path, &moving, move_if_there)?;
         let numbers = fs::read_dir(&history)
             .reading(&history)?
             .filter_map(|entry| entry.ok()?.file_name().to_str()?.parse::<u32>().ok());
@@ -171,6 +181,42 @@ impl Folder {
 
 fn in_the_way(path: &Path, cause: &str) -> Error {
     Error::input(path.display(), cause, "move it away, or name another folder with --out")
+}
+
+/// Some network shares cannot sync at all. Only an error that tells of lost data counts.
+fn unless_unsupported(synced: io::Result<()>) -> io::Result<()> {
+    const EIO: i32 = 5;
+    let is_loss = |error: &io::Error| {
+        matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)
+            || cfg!(unix) && error.raw_os_error() == Some(EIO)
+    };
+    synced.or_else(|error| if is_loss(&error) { Err(error) } else { Ok(()) })
+}
+
+/// Windows cannot move a file that a program such as Excel has open. The others then go back.
+fn move_all_or_none(
+    names: &[String],
+    from: &Path,
+    to: &Path,
+    mover: impl Fn(&Path, &Path) -> io::Result<()>,
+) -> Result<()> {
+    for (done, name) in names.iter().enumerate() {
+        if let Err(error) = mover(&from.join(name), &to.join(name)) {
+            if names[..done].iter().all(|name| mover(&to.join(name), &from.join(name)).is_ok()) {
+                // Only empty folders go: an interrupted move may have left files there.
+                let folders = names.iter().filter_map(|name| Path::new(name).parent());
+                folders.chain([Path::new("")]).for_each(|folder| _ = fs::remove_dir(to.join(folder)));
+            }
+            let help = "close this file in any program that has it open, such as Excel, and run the same command: \
+                        the earlier results are whole, and the new ones are kept";
+            return Err(Error::input(
+                from.join(name).display(),
+                format!("cannot be replaced: {error}"),
+                help,
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn move_if_there(from: &Path, to: &Path) -> io::Result<()> {
@@ -200,5 +246,42 @@ impl Drop for Staging {
     /// Gives back the space of results that were never published, as on a full disk.
     fn drop(&mut self) {
         _ = fs::remove_dir_all(&self.path);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_cannot_be_moved_is_named_and_the_others_stay() {
+        let folder = tempfile::tempdir().unwrap();
+        let (from, to) = (folder.path(), folder.path().join("moving"));
+        let names = ["figures/a.svg", "b.csv", "next.csv", "c.csv"].map(String::from);
+        fs::create_dir(from.join("figures")).unwrap();
+        names.iter().for_each(|name| fs::write(from.join(name), name).unwrap());
+        let mover = |from: &Path, to: &Path| match from.ends_with("next.csv") {
+            true => Err(io::ErrorKind::PermissionDenied.into()),
+            false => move_if_there(from, to),
+        };
+        let message = move_all_or_none(&names, from, &to, mover).unwrap_err().to_string();
+        assert!(
+            message.contains("next.csv: cannot be replaced") && message.contains("close this file"),
+            "{message}"
+        );
+        assert!(
+            names.iter().all(|name| fs::read_to_string(from.join(name)).unwrap() == *name) && !to.exists()
+        );
+    }
+
+    #[test]
+    fn a_file_system_that_cannot_sync_is_no_failure_but_a_full_one_is() {
+        // macOS answers ENOTSUP or ENOTTY, and Linux EINVAL.
+        assert!(
+            [45, 25, 22]
+                .iter()
+                .all(|&code| unless_unsupported(Err(io::Error::from_raw_os_error(code))).is_ok())
+        );
+        assert!(unless_unsupported(Err(io::ErrorKind::StorageFull.into())).is_err());
     }
 }

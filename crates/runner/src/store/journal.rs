@@ -5,7 +5,7 @@
 
 use std::{fs, io, path::PathBuf};
 
-use forecast::{Cache, Records, Shard};
+use forecast::{Cache, Records, Shard, Spec};
 use sha2::{Digest, Sha256};
 
 use super::{
@@ -14,7 +14,10 @@ use super::{
     logs::Logs,
     manifest::{Hashes, PROGRAM_VERSION},
 };
-use crate::error::{AtPath, Error, Result};
+use crate::{
+    error::{AtPath, Error, Result},
+    terminal::say,
+};
 
 /// The journal of one experiment on one set of data, as one shard sees it.
 pub(crate) struct Journal {
@@ -23,10 +26,18 @@ pub(crate) struct Journal {
 }
 
 impl Journal {
-    /// Other settings, data or program versions have another fingerprint, and so another journal.
-    pub(crate) fn new(folder: &Folder, settings: &str, data: &Hashes, shard: Shard) -> Self {
-        let fingerprint = Sha256::digest(json(&(PROGRAM_VERSION, settings, data)));
-        Self { path: folder.path.join(".journal").join(format!("{fingerprint:.32x}")), shard }
+    /// Only what decides the findings is in the fingerprint: a new title or report keeps the work.
+    pub(crate) fn new(folder: &Folder, spec: &Spec, data: &Hashes, shard: Shard) -> Self {
+        let fingerprint = Sha256::digest(json(&(PROGRAM_VERSION, format!("{spec:?}"), data)));
+        let all = folder.path.join(".journal");
+        let path = all.join(format!("{fingerprint:.32x}"));
+        if fs::read_dir(&all).into_iter().flatten().flatten().any(|other| other.path() != path) {
+            say(format!(
+                "note: {} holds unfinished work for other settings, other data or another version. It is passed over, and kept.",
+                all.display()
+            ));
+        }
+        Self { path, shard }
     }
 
     /// The engine's failure in our terms. Of a checked plan that nobody cancels, only the cache can fail.

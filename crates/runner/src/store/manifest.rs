@@ -59,7 +59,8 @@ pub(crate) fn hash_data(dataset: &Dataset) -> Hashes {
         let mut text = String::new();
         series.dates.iter().for_each(|date| _ = writeln!(text, "{date}"));
         // Findings reach the report, and some rest on columns that are not loaded, such as high and low.
-        dataset.findings(&series.symbol).iter().for_each(|finding| _ = writeln!(text, "{finding}"));
+        // They count by their fields, not by their wording.
+        dataset.findings(&series.symbol).iter().for_each(|finding| _ = writeln!(text, "{finding:?}"));
         let columns =
             std::iter::once(&series.values).chain(series.columns.iter().map(|column| &column.values));
         // A NaN's bits vary by platform.
@@ -70,9 +71,7 @@ pub(crate) fn hash_data(dataset: &Dataset) -> Hashes {
             format!("{:x}", Sha256::new().chain_update(text).chain_update(numbers).finalize()),
         )
     };
-    let rejected = dataset
-        .rejected
-        .iter()
-        .map(|bad| (bad.symbol.clone(), format!("{:x}", Sha256::digest(&bad.error.cause))));
+    let rejected =
+        dataset.rejected.iter().map(|bad| (bad.symbol.clone(), format!("{:x}", Sha256::digest("rejected"))));
     dataset.series.iter().map(hash).chain(rejected).collect()
 }

@@ -13,7 +13,7 @@ use super::json::read_versioned;
 use crate::error::{AtPath, Error, Result};
 
 pub(crate) const MODEL: &str = "model.json";
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 
 /// A saved model.
 #[derive(Deserialize)]

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fs, path::Path};
 use market::Source;
 use serde::{Deserialize, Serialize};
 
-use super::PROGRAM_VERSION;
+use super::manifest::PROGRAM_VERSION;
 use crate::{experiment::DataSettings, terminal::say};
 
 pub(crate) const RUN_RECORD: &str = "run.json";

@@ -9,7 +9,7 @@ use std::{
 
 use market::{Cell, CellKind, ParquetWriter};
 
-use super::Staging;
+use super::folder::Staging;
 use crate::{
     error::{AtPath, Result},
     experiment::Format,

@@ -7,7 +7,8 @@ use crate::simulation::{Process, Random, Sample, grid_p_value};
 /// Runs everything, and says whether either test claims a win.
 fn wins(series: &[f64], forecasts: &Forecasts) -> bool {
     let validation = Forecasts::random_walk(series, 0..forecasts.first_origin / 2, 1);
-    let results = (assess(series, forecasts, Some(forecasts)), intervals(series, &validation, forecasts));
+    let results =
+        (assess(series, None, forecasts, Some(forecasts)), intervals(series, &validation, forecasts));
     // JSON writes NaN and infinity as null, so they would not come back.
     let json = serde_json::to_string(&results).unwrap();
     assert_eq!(serde_json::from_str::<(Assessment, Intervals)>(&json).unwrap(), results);

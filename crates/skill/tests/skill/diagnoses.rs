@@ -47,3 +47,16 @@ fn a_path_that_dies_out_or_runs_away_is_named() {
     assert_eq!(symptoms(1.1, 0.0), [PathExplodes]);
     assert_eq!(symptoms(1e30, 0.0), [PathExplodes]);
 }
+
+#[test]
+fn directions_are_foreseen_only_above_always_saying_the_commoner_one() {
+    // Four moves in five are down. Every rise is called, and so are `wrong` of the four falls.
+    let series: Vec<f64> = (0..500).map(|row| f64::from(-row + 2 * (row / 5))).collect();
+    let assess = |wrong: usize| {
+        let forecast = |origin: usize, _| series[origin] + if (origin + 1) % 5 <= wrong { 0.1 } else { -0.1 };
+        skill::assess(&series, None, &Forecasts::from_fn(99..499, 1, forecast), None)
+    };
+    let (sharp, blunt) = (assess(0), assess(2));
+    assert!(blunt.direction.unwrap().p_value < 1e-6 && blunt.steps[0].forecast.always_down == Some(0.8));
+    assert!(sharp.foresees_direction && !blunt.foresees_direction);
+}

@@ -25,8 +25,10 @@ impl Study {
             let grid: Vec<_> = (0..self.configurations)
                 .map(|_| sample.forecast(origins.clone(), self.steps, self.sloppiness, random))
                 .collect();
-            let p_values =
-                [assess(&sample.series, &grid[0], None).p_value, grid_p_value(&sample.series, &grid, run)];
+            let p_values = [
+                assess(&sample.series, None, &grid[0], None).p_value,
+                grid_p_value(&sample.series, &grid, run),
+            ];
             for (count, p_value) in wins.iter_mut().zip(p_values) {
                 assert!(p_value.is_some());
                 *count += f64::from(Verdict::of(p_value) == Verdict::BeatsRandomWalk);
@@ -65,7 +67,7 @@ fn the_luckiest_of_many_noise_forecasts_passes_alone_but_not_as_a_grid() {
         let sample = Sample::new(Process::Walk, 1000, random);
         let origins = sample.last_origins(150, 1);
         let grid: Vec<_> = (0..200).map(|_| sample.forecast(origins.clone(), 1, 0.01, random)).collect();
-        let against_walk = |forecasts| assess(&sample.series, forecasts, None).steps[0].naive[0].1.test;
+        let against_walk = |forecasts| assess(&sample.series, None, forecasts, None).steps[0].naive[0].1.test;
         alone += usize::from(grid.iter().any(|forecasts| against_walk(forecasts).unwrap().p_value < 0.05));
         together += usize::from(grid_p_value(&sample.series, &grid, seed).unwrap() < 0.05);
     }

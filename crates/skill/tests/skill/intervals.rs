@@ -62,17 +62,17 @@ fn the_calibration_gives_the_interval_that_a_longer_test_would() {
     let series = Sample::new(Process::Garch, 1500, &mut Random::new(4)).series;
     let calibration = walk_intervals(&series[..1499], 100, 200, 1).calibration;
     let expected = walk_intervals(&series, 100, 200, 1).bounds.pop().unwrap().unwrap();
-    assert_eq!(calibration.bounds(&series[..1499], 1, series[1498]), Some(expected));
+    assert_eq!(calibration.bounds(&series[..1499], 1, series[1498], f64::NEG_INFINITY), Some(expected));
 }
 
 #[test]
 fn a_calibration_that_does_not_apply_gives_no_interval() {
     let calibration = Calibration { half_widths: vec![2.0, -1.0, f64::NAN, f64::MAX] };
-    assert_eq!(calibration.bounds(&[1.0, 4.0], 1, 4.0), Some((-2.0, 10.0)));
+    assert_eq!(calibration.bounds(&[1.0, 4.0], 1, 4.0, f64::NEG_INFINITY), Some((-2.0, 10.0)));
     for step in [0, 2, 3, 4, 5, usize::MAX] {
-        assert_eq!(calibration.bounds(&[1.0, 4.0], step, 4.0), None);
+        assert_eq!(calibration.bounds(&[1.0, 4.0], step, 4.0, f64::NEG_INFINITY), None);
     }
     for series in [&[][..], &[1.0], &[1.0, 1.0]] {
-        assert_eq!(calibration.bounds(series, 1, 1.0), None);
+        assert_eq!(calibration.bounds(series, 1, 1.0, f64::NEG_INFINITY), None);
     }
 }

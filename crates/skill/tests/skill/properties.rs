@@ -25,7 +25,8 @@ fn the_units_of_the_series_change_no_conclusion() {
         let scaled = |values: &[f64]| Vec::from_iter(values.iter().map(|value| value * unit));
         let series = scaled(&sample.series);
         let [validation, test] = [&validation, &test].map(|f| Forecasts { values: scaled(&f.values), ..*f });
-        let (assessment, intervals) = (assess(&series, &test, None), intervals(&series, &validation, &test));
+        let (assessment, intervals) =
+            (assess(&series, None, &test, None), intervals(&series, &validation, &test));
         let figures = [
             assessment.p_value,
             assessment.rmse_ratio,
@@ -47,7 +48,7 @@ fn the_units_of_the_series_change_no_conclusion() {
 fn the_mean_is_the_hardest_baseline_on_white_noise() {
     let random = &mut Random::new(2);
     let sample = Sample::new(Process::WhiteNoise, 5000, random);
-    let assessment = assess(&sample.series, &sample.forecast(4000..4999, 1, 0.05, random), None);
+    let assessment = assess(&sample.series, None, &sample.forecast(4000..4999, 1, 0.05, random), None);
     assert!((assessment.rmse_ratio.unwrap() - 0.71).abs() < 0.03);
     assert!((assessment.hardest_ratio.unwrap() - 1.0).abs() < 0.02);
     assert_eq!(
@@ -60,7 +61,7 @@ fn the_mean_is_the_hardest_baseline_on_white_noise() {
 fn compound_growth_is_not_skill() {
     let random = &mut Random::new(3);
     let sample = Sample::new(Process::Geometric, 20_000, random);
-    let assessment = assess(&sample.series, &sample.forecast(15_000..19_999, 1, 0.0, random), None);
+    let assessment = assess(&sample.series, None, &sample.forecast(15_000..19_999, 1, 0.0, random), None);
     for (baseline, scores) in &assessment.steps[0].naive {
         assert_eq!(scores.test.unwrap().p_value < 0.05, *baseline != Baseline::Growth, "{baseline:?}");
     }
@@ -72,7 +73,7 @@ fn only_steps_with_enough_origins_are_tested() {
     let sample = Sample::new(Process::Signal, 300, random);
     for (origins, tested) in [(1, 0), (19, 0), (20, 1), (59, 2), (60, 3)] {
         let forecasts = sample.forecast(sample.last_origins(origins, 3), 3, 0.1, random);
-        let assessment = assess(&sample.series, &forecasts, None);
+        let assessment = assess(&sample.series, None, &forecasts, None);
         assert_eq!(assessment.steps.iter().filter(|step| step.p_value.is_some()).count(), tested);
         assert_eq!(Verdict::of(assessment.p_value) == Verdict::CannotTell, tested == 0);
         assert_eq!(grid_p_value(&sample.series, &[forecasts], 1).is_none(), tested == 0);

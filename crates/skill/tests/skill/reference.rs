@@ -40,7 +40,7 @@ impl Case {
 fn assessment() -> Assessment {
     let case = Case::new();
     let walk = Forecasts::random_walk(&case.series, 300..1300, 3);
-    assess(&case.series, &case.forecast(0.15, 2, 3), Some(&walk))
+    assess(&case.series, None, &case.forecast(0.15, 2, 3), Some(&walk))
 }
 
 fn reference(key: &str) -> Value {

@@ -126,5 +126,5 @@ impl Sample {
 pub(crate) fn grid_p_value(series: &[f64], grid: &[Forecasts], seed: u64) -> Option<f64> {
     let errors: Vec<_> = grid.iter().map(|forecasts| skill::compact_errors(series, forecasts)).collect();
     let errors: Vec<_> = errors.iter().map(Vec::as_slice).collect();
-    skill::grid_p_value(series, grid[0].first_origin, grid[0].steps, &errors, seed)
+    skill::grid_p_value(series, None, grid[0].first_origin, grid[0].steps, &errors, seed)
 }
