@@ -32,6 +32,12 @@ lint:
 calibrate:
     cargo test --release --test end_to_end calibration -- --ignored --nocapture
 
+# Set the default experiment's error beside R's nnetar; installs R, so it needs Debian and root
+accuracy:
+    cargo build --release
+    dpkg --status r-cran-forecast python3-numpy >/dev/null 2>&1 || (apt-get update -q && apt-get install -qy r-cran-forecast python3-numpy)
+    /usr/bin/python3 benches/accuracy.py target/release/bpcast
+
 # Run a sharded sweep on a throwaway one-node Slurm; installs Debian's packages, so it needs root
 slurm:
     cargo build --release

@@ -4,7 +4,10 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Indicator, MOST_LAGS};
+use crate::Indicator;
+
+/// The most lags, the longest period of an indicator, and the longest horizon.
+pub const MOST_LAGS: usize = 10_000;
 
 /// One entry of `features.extra`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

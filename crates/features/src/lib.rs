@@ -20,11 +20,11 @@ mod tests;
 
 pub use calendar::{season, usual_step};
 pub use domain::Domain;
-pub use extra::Extra;
+pub use extra::{Extra, MOST_LAGS};
 pub use indicator::Indicator;
 pub use inputs::{Inputs, MissingColumn, Windows};
 pub use interpolation::is_interpolated;
-pub use recipe::{Features, MOST_LAGS, Mode};
+pub use recipe::{Features, Mode};
 pub use scale::{Scale, Scaler};
 pub use series::{Column, Date, Series};
 pub use split::{Fold, Rows, Size, Split, SplitError, Test, TestPeriod, Training, Validation};

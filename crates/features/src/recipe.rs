@@ -4,9 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Extra, Target};
 
-/// The most lags, the longest period of an indicator, and the longest horizon.
-pub const MOST_LAGS: usize = 10_000;
-
 /// How a network forecasts beyond the next row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

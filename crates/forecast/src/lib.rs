@@ -45,6 +45,10 @@ mod select;
 mod spec;
 mod sweep;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/engine.md")]
+struct Manual;
+
 pub use bp::{Activation, Algorithm, Batch, Init, Parameter, Precision, Samples};
 pub use cache::{Cache, Memory, Records};
 pub use conclude::{Choice, Curve, SingleRepeats};

@@ -14,20 +14,6 @@ use crate::{
 };
 
 /// A grid of networks for any regression. The fields are those of [`Spec`].
-///
-/// ```
-/// use forecast::{Algorithm, Regressor, Samples, Setting};
-///
-/// let row = |x: i32| ([f64::from(x)], [f64::from(x * x)]);
-/// let training = Samples::from_rows((-50..=50).step_by(2).map(row))?;
-/// let validation = Samples::from_rows((-49..50).step_by(6).map(row))?;
-/// let grid = vec![Setting::Algorithm(Algorithm::Trainlm), Setting::Hidden(vec![1]), Setting::Hidden(vec![4])];
-///
-/// let fitted = Regressor { grid, ..Regressor::default() }.fit(&training, &validation, &())?;
-/// assert_eq!(fitted.grid.describe(fitted.ranking[0].config), "hidden=4");
-/// assert!((fitted.predict(&[21.0])[0] - 441.0).abs() < 1.0);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Debug)]
 pub struct Regressor {
     /// The values to try, of any keys but those that make inputs of a series.

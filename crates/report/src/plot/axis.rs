@@ -1,9 +1,10 @@
 //! An axis, and the ruler that puts its values on the page.
 
-use super::ticks::{self, Tick};
-use super::type_size::shortened;
 use forecast::Date;
 use skill::moments::extent;
+
+use super::ticks::{self, Tick, drawable};
+use super::type_size::shortened;
 
 /// How values are spaced along an axis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,14 +42,8 @@ pub(crate) struct Axis<'a> {
     pub(crate) units: Units<'a>,
 }
 
-/// Beyond this, a difference of two values could overflow.
-const LARGEST: f64 = 1e300;
 /// The widest label of a category, in dots.
 const CATEGORY_WIDTH: f64 = 620.0;
-
-pub(crate) fn drawable(value: f64) -> bool {
-    value.abs() <= LARGEST
-}
 
 /// An axis fitted to its data.
 pub(crate) struct Ruler {

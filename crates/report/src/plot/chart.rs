@@ -2,11 +2,12 @@
 
 use plotters::style::text_anchor::HPos;
 
-use super::axis::{Axis, Scale, Units, drawable};
+use super::axis::{Axis, Scale, Units};
 use super::canvas::{Point, WIDTH, document};
 use super::frame::{EDGE, FOOT, Frame};
 use super::layer::{Layer, SAMPLE, Shape};
 use super::palette::INK;
+use super::ticks::drawable;
 use super::type_size::{FONT, LINE, shortened, width};
 use crate::Error;
 

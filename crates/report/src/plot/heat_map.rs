@@ -2,6 +2,7 @@
 
 use plotters::style::WHITE;
 use plotters::style::text_anchor::HPos;
+use skill::moments::extent;
 
 use super::axis::{Axis, Units};
 use super::canvas::{Canvas, Point, Stroke, WIDTH, document};
@@ -10,7 +11,6 @@ use super::palette::{FAINT, INK, VERMILION, ramp};
 use super::type_size::{FONT, LINE, Label, width};
 use crate::Error;
 use crate::number::{self, DIGITS};
-use skill::moments::extent;
 
 /// The height of the grid, unless its rows would be too thin or too tall.
 const HEIGHT: f64 = 640.0;

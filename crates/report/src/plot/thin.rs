@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::canvas::Point;
 use skill::moments::extent;
+
+use super::canvas::Point;
 
 /// Half a millimetre: within it, only the highest and lowest point of a line can be seen.
 const COLUMN: f64 = 6.0;

@@ -4,7 +4,6 @@
 use chrono::Datelike;
 use forecast::Date;
 
-use super::axis::drawable;
 use super::type_size::Label;
 use crate::number::{self, fixed, magnitude, scientific};
 
@@ -65,6 +64,11 @@ pub(crate) fn logarithmic(low: f64, high: f64, most: usize) -> Vec<Tick> {
         }
     }
     ticks
+}
+
+/// Beyond this size, a difference of two values could overflow.
+pub(crate) fn drawable(value: f64) -> bool {
+    value.abs() <= 1e300
 }
 
 /// Ticks on the rows `first..=last`. Rows are evenly spaced, so weekends and nights leave no gaps.

@@ -1,5 +1,6 @@
 //! How large the errors were, and what shape they had.
 
+use skill::moments::extent;
 use skill::{Measures, StepScores};
 use words::say;
 
@@ -9,7 +10,6 @@ use crate::number::{self, typeset};
 use crate::plot::palette::{BLUE, GREEN, GREY, INK, VERMILION, tint};
 use crate::plot::{Axis, Chart, Layer, Marker, Point, Scale, Shape, Stroke, Units, round_step};
 use crate::{Cell, Study, Table, names};
-use skill::moments::extent;
 
 pub(super) fn section(subject: Subject<'_>) -> Section<'_> {
     let blocks = [accuracy, error_by_step, step_table, postreg, residuals, histogram];

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use forecast::{Key, TestedConfig};
+use skill::moments::extent;
 use words::say;
 
 use super::levels::Level;
@@ -10,7 +11,6 @@ use super::subject::Subject;
 use crate::block::{Block, Caption, Drawing};
 use crate::names;
 use crate::plot::{Headings, Heat, HeatMap};
-use skill::moments::extent;
 
 /// With more values than this, neighbours share a cell.
 const MOST_COLUMNS: usize = 20;

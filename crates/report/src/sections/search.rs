@@ -1,7 +1,7 @@
 //! The grid search: which settings did best on validation.
 
 use forecast::{Key, Parameter::LearningRate, TestedConfig};
-
+use skill::moments::extent;
 use words::{count, say};
 
 use super::{heat, levels::Level, subject::Subject};
@@ -10,7 +10,6 @@ use crate::number;
 use crate::plot::palette::{BLUE, GREY, VERMILION, tint};
 use crate::plot::{Axis, Chart, Layer, Marker, Point, Scale, Shape, Stroke, Units};
 use crate::{Cell, Table, names};
-use skill::moments::extent;
 
 /// The ranking lists this many configurations.
 const RANKED: usize = 10;

@@ -8,7 +8,10 @@ use bp::{Algorithm, Architecture, Batch, Training};
 use indicatif::HumanDuration;
 use words::counted;
 
-use super::{Case, Subject, timing};
+use super::{
+    case::{Case, Size, Subject},
+    timing,
+};
 
 /// All training runs together get about this many seconds of one core.
 const RUN_SECONDS: f64 = 40.0;
@@ -19,13 +22,6 @@ const FEWEST_EPOCHS: usize = 5;
 const MOST_TIMED_NETWORKS: usize = 8;
 /// Every timed network is timed in these ways, besides its own.
 const TIMED_BATCHES: [Batch; 3] = [Batch::Samples(1), Batch::Samples(32), Batch::Full];
-
-/// The rows and the epoch limit of a case's training runs.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Size {
-    pub(super) rows: usize,
-    pub(super) epochs: usize,
-}
 
 pub(super) struct Budget<'a> {
     subject: &'a Subject<'a>,

@@ -3,7 +3,7 @@
 use autodiff::{EpochGap, Outcome};
 use report::{Scale, line_figure};
 
-use super::Finding;
+use super::case::Finding;
 use crate::{
     error::{Error, Result},
     store::Staging,

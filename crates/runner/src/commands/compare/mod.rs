@@ -1,6 +1,7 @@
 //! `bpcast compare`: hand-written back-propagation beside burn's autodiff.
 
 mod budget;
+mod case;
 mod figures;
 mod screen;
 mod tables;
@@ -8,12 +9,13 @@ mod timing;
 
 use std::path::PathBuf;
 
-use autodiff::{GradientStudy, Mismatch, Outcome, TwinRuns, spaced_rows};
-use bp::{Architecture, Job, Samples, Training};
+use autodiff::{GradientStudy, TwinRuns, spaced_rows};
+use bp::{Job, Training};
 use rayon::prelude::*;
 
 use self::{
-    budget::{Budget, Size},
+    budget::Budget,
+    case::{Case, Finding, Size, Subject, shape},
     timing::Timing,
 };
 use super::{
@@ -48,47 +50,6 @@ pub(crate) struct Arguments {
     threads: Threads,
     #[command(flatten)]
     overrides: Overrides,
-}
-
-/// One configuration to compare.
-struct Case<'a> {
-    /// Counted from 1, as in the tables of `bpcast run`.
-    config: usize,
-    name: String,
-    architecture: Architecture,
-    training: &'a Training,
-}
-
-/// What is to be compared, whichever kind of file it came from.
-struct Subject<'a> {
-    title: &'a str,
-    cases: Vec<Case<'a>>,
-    /// At least the rows of any case.
-    rows: usize,
-    /// A case's job and rows, made when they are needed: there may be too many to keep.
-    prepare: &'a (dyn Fn(&Case) -> Result<(Job, Samples)> + Sync),
-    data: Hashes,
-}
-
-/// What one case showed.
-struct Finding<'a> {
-    case: &'a Case<'a>,
-    gradients: GradientStudy,
-    runs: TwinRuns,
-    /// The rows and epoch limit of the runs.
-    size: Size,
-    /// Whether that is less than the case asks for.
-    is_cut: bool,
-}
-
-impl Finding<'_> {
-    /// What differs from the plain version, and where.
-    fn mismatch(&self) -> Option<(&'static str, Mismatch)> {
-        self.gradients.mismatch().or(match self.runs.outcome {
-            Outcome::Mismatch(what, mismatch) => Some((what, mismatch)),
-            _ => None,
-        })
-    }
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
@@ -205,12 +166,4 @@ fn measure<'a>(subject: &'a Subject, budget: &Budget) -> Result<(Vec<Finding<'a>
         Ok(timing)
     };
     Ok((findings, budget.timed.iter().map(time).collect::<Result<_>>()?))
-}
-
-/// `10-8-1 sigmoid`.
-fn shape(architecture: &Architecture) -> String {
-    let units: String = architecture.layers().map(|layer| format!("-{}", layer.units)).collect();
-    let activation =
-        if architecture.hidden.is_empty() { architecture.output } else { architecture.activation };
-    format!("{}{units} {}", architecture.inputs, activation.name())
 }

@@ -4,7 +4,11 @@ use autodiff::{DIFFERENCE_TOLERANCE, GradientStudy, Outcome, RUN_TOLERANCE, TOLE
 use report::{Cell, Table};
 use words::counted;
 
-use super::{Finding, Timing, tables::outcome_name, timing::SHARED};
+use super::{
+    case::Finding,
+    tables::outcome_name,
+    timing::{SHARED, Timing},
+};
 
 pub(super) const FILE: &str = "summary.txt";
 const MOST_ROWS: usize = 12;

@@ -5,7 +5,7 @@ use std::iter::zip;
 use autodiff::{Outcome, Versions};
 use market::{Cell, CellKind};
 
-use super::{Finding, Timing};
+use super::{case::Finding, timing::Timing};
 use crate::{
     error::Result,
     experiment::Format,

@@ -41,7 +41,7 @@ impl Timing {
         let Training { algorithm, batch, .. } = job.training;
         Self {
             config,
-            network: super::shape(job.start.architecture()),
+            network: super::case::shape(job.start.architecture()),
             algorithm,
             batch: batch.size(samples.len()),
             rows: samples.len(),
