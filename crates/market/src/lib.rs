@@ -1,6 +1,7 @@
 //! Price files to series.
 //!
-//! [`read`] gives each symbol's [`Series`], and [`join`] adds another series to them as an input.
+//! [`read`] gives each symbol's [`Series`] from a file, and [`read_frame`] from a DataFrame. [`join`] adds
+//! another series to them as an input.
 
 mod builtin;
 mod parquet;
@@ -9,7 +10,8 @@ mod read;
 pub use builtin::BUILTINS;
 pub use features::{Column, Date, Series};
 pub use parquet::{Cell, CellKind, ParquetWriter};
+pub use polars;
 pub use read::{
-    Dataset, Finding, Known, Omission, ReadError, ReadOptions, Rejected, Source, decode_text, join, read,
-    read_bytes,
+    Dataset, Finding, Known, Mark, Omission, ReadError, ReadOptions, Rejected, Source, decode_text,
+    is_catching_panics, join, read, read_bytes, read_frame,
 };

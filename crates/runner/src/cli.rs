@@ -43,7 +43,7 @@ enum Command {
     /// Train a grid of networks, choose on validation rows, and test against the random walk
     #[command(after_help = EXAMPLES)]
     Run(run::Arguments),
-    /// Show what a file is read as
+    /// Show what a file is read as; with -v, every symbol and finding
     Data(data::Arguments),
     /// Forecast past the last date with a saved model
     Predict(predict::Arguments),
@@ -65,7 +65,7 @@ pub fn main() -> ExitCode {
     start_logging(cli.verbose);
     let done = match cli.command {
         Command::Run(arguments) => run::run(arguments),
-        Command::Data(arguments) => data::run(arguments),
+        Command::Data(arguments) => data::run(arguments, cli.verbose),
         Command::Predict(arguments) => predict::run(arguments),
         Command::Compare(arguments) => compare::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),

@@ -9,7 +9,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(crate) struct Threads {
-    /// How many threads to train on; the results are the same [default: one for each core]
+    /// How many threads to use; the results are the same [default: one for each core]
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=4096))]
     threads: Option<usize>,
 }
@@ -31,7 +31,7 @@ pub(crate) struct Overrides {
     /// The column to forecast [default: the adjusted close, the close, or the only values]
     #[arg(long, value_name = "NAME", help_heading = "Reading data")]
     column: Option<String>,
-    /// The columns' names, for a file without a header
+    /// Names for the leading columns, or pairs such as Kurs=close
     #[arg(long, value_name = "A,B,C", help_heading = "Reading data")]
     names: Option<String>,
     /// The first date to use
@@ -49,6 +49,12 @@ pub(crate) struct Overrides {
     /// How dates are written, such as %d/%m/%Y [default: detected]
     #[arg(long, value_name = "FORMAT", alias = "date_format", help_heading = "Reading data")]
     date_format: Option<String>,
+    /// The market's time zone, such as Asia/Shanghai; times without an offset are then taken as UTC
+    #[arg(long, value_name = "ZONE", help_heading = "Reading data")]
+    timezone: Option<String>,
+    /// The decimal mark, point or comma [default: detected]
+    #[arg(long, value_name = "MARK", help_heading = "Reading data")]
+    decimal: Option<String>,
     /// The workbook's sheet
     #[arg(long, value_name = "NAME", help_heading = "Reading data")]
     sheet: Option<String>,
@@ -64,6 +70,8 @@ impl Overrides {
             ("symbols", &self.symbols),
             ("encoding", &self.encoding),
             ("date_format", &self.date_format),
+            ("timezone", &self.timezone),
+            ("decimal", &self.decimal),
             ("sheet", &self.sheet),
         ];
         for (name, value) in flags {

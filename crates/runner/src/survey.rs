@@ -38,7 +38,7 @@ impl<'a> Survey<'a> {
     /// What was found in the data and the plan of one symbol.
     pub(crate) fn early_notes(&self, plan: &SymbolPlan, language: Language) -> Vec<String> {
         let findings = self.dataset.findings(&plan.series.symbol).iter();
-        let findings = findings.map(|finding| language.pick(finding.to_string(), finding.chinese()));
+        let findings = findings.map(|finding| finding.text(language));
         let is_loaded = |name: &&String| plan.series.columns.iter().any(|column| column.name == **name);
         let unused =
             self.experiment.data.inputs.iter().map(|other| &other.name).filter(|name| !is_loaded(name));

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::error::{ReadError, counted};
-use super::findings::{Finding, Omission};
-use crate::Series;
+use words::{Language::English, counted};
 
-/// The most symbols, or findings, that a description lists one by one.
-const MOST_LISTED: usize = 20;
+use super::error::ReadError;
+use super::findings::{Finding, Omission};
+use crate::{Date, Series};
 
 /// A symbol, or a file of a folder, that could not be read while others could.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,16 +26,45 @@ pub struct Dataset {
     pub rejected: Vec<Rejected>,
     /// The header of the value column, or `value`.
     pub column: String,
-    pub(super) name: String,
+    pub(crate) name: String,
     /// Choices made on the way, as (topic, choice).
-    pub(super) choices: Vec<(&'static str, String)>,
-    pub(super) findings: BTreeMap<String, Vec<Finding>>,
+    pub(crate) choices: Vec<(&'static str, String)>,
+    pub(crate) findings: BTreeMap<String, Vec<Finding>>,
+    /// The headers of each extra column, by the name that it was asked for by.
+    pub(crate) headers: BTreeMap<String, String>,
+    /// An input is read no further.
+    pub(crate) end: Option<Date>,
+}
+
+/// A dataset that may yet be empty.
+#[derive(Default)]
+pub(crate) struct Reading {
+    pub(crate) dataset: Dataset,
+    /// The symbols that the options left out.
+    pub(crate) passed_over: Vec<String>,
+    /// What to say of each extra column, should no symbol have it.
+    pub(crate) lacking: BTreeMap<String, ReadError>,
 }
 
 impl Dataset {
     /// What was dropped from a symbol's rows, and what looks wrong in the rest.
     pub fn findings(&self, symbol: &str) -> &[Finding] {
         self.findings.get(symbol).map_or(&[], Vec::as_slice)
+    }
+
+    /// The real header of the extra column or joined input called `name`. Where symbols have columns of their
+    /// own, it is the first of them and an ellipsis.
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name).map(String::as_str)
+    }
+
+    pub(crate) fn add_headers(&mut self, name: &str, headers: impl IntoIterator<Item = String>) {
+        for header in headers {
+            let first = self.headers.entry(name.to_owned()).or_insert_with(|| header.clone());
+            if *first != header && !first.ends_with('…') {
+                first.push_str(", …");
+            }
+        }
     }
 
     /// Gives a lone series another symbol, as when its file has been renamed.
@@ -55,7 +83,7 @@ impl Dataset {
         }
         parts.push(extent(&self.series));
         let dropped: usize = self.dropped().values().sum();
-        let warnings = self.warnings().count();
+        let warnings = self.all_findings().filter(|(_, finding)| finding.is_warning()).count();
         let footer = self.choices.iter().filter(|(topic, _)| *topic == "footer").count();
         for (count, noun, verb) in [
             (dropped, "row", " dropped"),
@@ -67,25 +95,53 @@ impl Dataset {
                 parts.push(counted(count, noun) + verb);
             }
         }
+        parts.extend(self.headers.iter().map(|(name, header)| format!("{name} is {header:?}")));
         parts.join(", ")
     }
 
-    /// Several lines: the columns chosen, each symbol's rows, what was dropped and why, and the findings.
+    /// Several lines: the columns chosen, each symbol's rows, what was dropped and why, and the first findings.
     pub fn details(&self) -> String {
+        self.describe(20)
+    }
+
+    /// The [`details`](Self::details) with every symbol and every finding.
+    pub fn all_details(&self) -> String {
+        self.describe(usize::MAX)
+    }
+
+    fn describe(&self, most_listed: usize) -> String {
         let mut lines = vec![self.summary()];
         let mut section = |topic: &str, items: &mut dyn Iterator<Item = String>| {
-            lines.extend(items.take(MOST_LISTED).map(|item| format!("  {topic:<9} {item}")));
+            lines.extend(items.take(most_listed).map(|item| format!("  {topic:<9} {item}")));
             if let more @ 1.. = items.count() {
-                lines.push(format!("  {topic:<9} and {more} more"));
+                lines.push(format!("  {topic:<9} and {more} more; -v lists all"));
             }
         };
         for group in self.choices.chunk_by(|a, b| a.0 == b.0) {
             section(group[0].0, &mut group.iter().map(|(_, choice)| choice.clone()));
         }
         section("series", &mut self.series.iter().map(outline));
-        let mut dropped = self.dropped().into_iter().map(|(why, rows)| why.english(rows));
-        section("dropped", &mut dropped);
-        section("warning", &mut self.warnings().map(|(symbol, finding)| format!("{symbol}: {finding}")));
+        section(
+            "dropped",
+            &mut self
+                .dropped()
+                .into_iter()
+                .map(|(why, rows)| format!("{} {}", counted(rows, "row"), why.text(English))),
+        );
+        let findings = || {
+            self.all_findings().flat_map(|(symbol, finding)| {
+                let each = match finding {
+                    Finding::More(rest) if most_listed == usize::MAX => rest,
+                    Finding::Dropped { .. } => &[][..],
+                    _ => std::slice::from_ref(finding),
+                };
+                each.iter().map(move |finding| {
+                    (finding.is_warning(), format!("{symbol}: {}", finding.text(English)))
+                })
+            })
+        };
+        section("note", &mut findings().filter_map(|(is_warning, text)| (!is_warning).then_some(text)));
+        section("warning", &mut findings().filter_map(|(is_warning, text)| is_warning.then_some(text)));
         let mut rejected = self.rejected.iter().map(|Rejected { symbol, error }| {
             format!("{symbol}: {}: {}; {}", error.place, error.cause, error.help)
         });
@@ -103,9 +159,13 @@ impl Dataset {
         totals
     }
 
-    pub(super) fn warnings(&self) -> impl Iterator<Item = (&String, &Finding)> {
-        let all = self.findings.iter().flat_map(|(symbol, found)| found.iter().map(move |one| (symbol, one)));
-        all.filter(|(_, finding)| !matches!(finding, Finding::Dropped { .. }))
+    /// Those that were read, and those that were rejected.
+    pub(crate) fn symbols(&self) -> impl Iterator<Item = &String> {
+        self.series.iter().map(|series| &series.symbol).chain(self.rejected.iter().map(|bad| &bad.symbol))
+    }
+
+    pub(crate) fn all_findings(&self) -> impl Iterator<Item = (&String, &Finding)> {
+        self.findings.iter().flat_map(|(symbol, found)| found.iter().map(move |one| (symbol, one)))
     }
 }
 

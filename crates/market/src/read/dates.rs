@@ -1,17 +1,24 @@
-//! One cell as a date.
+//! One cell as a date: every way in which it could be meant. The whole column later decides among them.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use chrono::format::{Item, Parsed, StrftimeItems};
-use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
+use chrono::format::{Item, Parsed, StrftimeItems, parse_and_remainder};
+use chrono::{Datelike, NaiveDate, NaiveTime};
 
-use super::ReadOptions;
-use super::error::{ReadError, Result, setting};
-use super::table::plain;
+use super::cell::{Cell, is_in, plain};
+use super::clock::{is_digits, split_time, time_of_day};
+use super::error::{DATE_FORMAT, Result, refusal};
+use super::options::ReadOptions;
+use super::time::{SECOND, Stamp, moment};
 
-pub(super) const SECOND: i64 = 1_000_000;
-pub(super) const DAY: i64 = 86_400 * SECOND;
+/// How a format names each era, and the year from which it counts short years. The last two are
+/// Thailand's and Taiwan's.
+pub(crate) const ERAS: [(&str, i32); 4] = [("20%y", 2000), ("19%y", 1900), ("25%y", 1957), ("%Ey", 1911)];
+
+/// The programs that number days, and the number that each gives to 1970-01-01.
+pub(crate) const EPOCHS: [(&str, i32); 5] =
+    [("excel", 25_569), ("matlab", 719_529), ("python", 719_163), ("r", 0), ("stata", 3_653)];
 
 /// English, German, French, Spanish, Portuguese, Italian and Dutch. Three letters or more of a name will do.
 const MONTHS: [&str; 12] = [
@@ -29,10 +36,8 @@ const MONTHS: [&str; 12] = [
     "december dezember décembre decembre diciembre dezembro dicembre",
 ];
 const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
-const FILLER_WORDS: [&str; 9] = ["t", "m", "st", "nd", "rd", "th", "of", "de", "at"];
-const FILLER_CHARACTERS: &str = "年月份日号第星期周一二三四五六天上下午년월일";
-/// Zones that are an hour ahead of the same place's winter time.
-const SUMMER_TIMES: [&str; 9] = ["edt", "cdt", "mdt", "pdt", "bst", "cest", "mesz", "eest", "aedt"];
+const FILLER_WORDS: &str = "t m st nd rd th of de at";
+const FILLER_CHARACTERS: &str = "年月份日号第星期周一二三四五六天上下午民國国년월일";
 
 /// Each name of a month or weekday and its abbreviations, with the month's number.
 static CALENDAR_WORDS: LazyLock<HashMap<&str, Option<u32>>> = LazyLock::new(|| {
@@ -43,290 +48,229 @@ static CALENDAR_WORDS: LazyLock<HashMap<&str, Option<u32>>> = LazyLock::new(|| {
         .collect()
 });
 
-/// A moment as it was written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Stamp {
-    /// Microseconds since 1970 on the writer's clock.
-    pub(super) local: i64,
-    /// Minutes by which that clock is ahead of UTC, or of winter time where a zone is only named.
-    pub(super) offset: i16,
+/// The year as it was written, which may be short; the month; and the day.
+pub(crate) type Ymd = (i32, u32, u32);
+
+/// The ways to read a day.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Day {
+    /// With the day, the month or the year first, and as a month without a day.
+    pub(crate) by_order: [Option<Ymd>; 4],
+    /// As a number from one of [`EPOCHS`].
+    pub(crate) count: Option<i32>,
 }
 
-impl Stamp {
-    fn new(moment: NaiveDateTime, offset: i16) -> Self {
-        Self { local: moment.and_utc().timestamp_micros(), offset }
+impl Day {
+    fn known(ymd: Ymd) -> Self {
+        Self { by_order: [Some(ymd); 4], count: None }
+    }
+
+    /// Whether it shows its own order.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.by_order == [self.by_order[0]; 4] && self.count.is_none()
+    }
+
+    /// Without the readings that no calendar has, or `None` if that leaves none.
+    fn possible(self) -> Option<Self> {
+        let exists = |&(_, month, day): &Ymd| NaiveDate::from_ymd_opt(2000, month, day).is_some();
+        let day = Self { by_order: self.by_order.map(|ymd| ymd.filter(exists)), ..self };
+        (day != Self::default()).then_some(day)
     }
 }
 
-/// What leads in a date such as 01/02/03. Dates that show their own order read the same under all.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Order {
-    Day,
-    Month,
-    Year,
-}
-
-pub(super) const ORDERS: [Order; 3] = [Order::Day, Order::Month, Order::Year];
-
-/// The user's format, if there is one.
-#[derive(Clone)]
-pub(super) struct DateStyle {
+/// What the user has said of the dates.
+#[derive(Default)]
+pub(crate) struct DateStyle {
     format: Option<Vec<Item<'static>>>,
+    pub(crate) era: Option<i32>,
+    pub(crate) epoch: Option<i32>,
 }
 
 impl DateStyle {
-    pub(super) fn new(options: &ReadOptions) -> Result<Self> {
-        let Some(format) = &options.date_format else { return Ok(Self { format: None }) };
+    pub(crate) fn new(options: &ReadOptions) -> Result<Self> {
+        let Some(given) = &options.date_format else { return Ok(Self::default()) };
+        if let Some(&(_, epoch)) = EPOCHS.iter().find(|(name, _)| name.eq_ignore_ascii_case(given)) {
+            return Ok(Self { epoch: Some(epoch), ..Self::default() });
+        }
         // Spreadsheets and MATLAB spell formats with letters alone.
         let letters = [("yyyy", "%Y"), ("yy", "%y"), ("mmm", "%b"), ("mm", "%m"), ("dd", "%d")];
-        let strftime = match format.contains('%') {
-            true => format.clone(),
-            false => letters.iter().fold(format.to_lowercase(), |text, (from, to)| text.replace(from, to)),
+        let mut format = match given.contains('%') {
+            true => given.clone(),
+            false => letters.iter().fold(given.to_lowercase(), |text, (from, to)| text.replace(from, to)),
         };
-        let items = StrftimeItems::new(&strftime).parse_to_owned().ok().filter(|_| strftime.contains('%'));
-        items.map(|items| Self { format: Some(items) }).ok_or_else(|| {
-            let help = format!("set {} to a format such as %d/%m/%Y or %Y%m%d %H:%M", setting("date_format"));
-            ReadError::new(format!("{format:?} is not a date format"), help)
+        let era = ERAS.into_iter().find(|(name, _)| format.contains(name));
+        if let Some((name, _)) = era {
+            format = format.replace(name, if name == "%Ey" { "%Y" } else { "%y" });
+        }
+        let items = StrftimeItems::new(&format).parse_to_owned().ok().filter(|_| format.contains('%'));
+        let style = |items| Self { format: Some(items), era: era.map(|era| era.1), epoch: None };
+        items.map(style).ok_or_else(|| {
+            refusal!("{given:?} is not a date format", "set {DATE_FORMAT} to one such as %d/%m/%Y")
         })
     }
 
-    /// Alone, "Jan 20" and "20-Jan" may be days without their year. They are months if the column then
-    /// steps month by month.
-    pub(super) fn of_months<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> Option<Self> {
-        ["%b %y", "%y-%b"].into_iter().find_map(|format| {
-            let style = Self { format: StrftimeItems::new(format).parse_to_owned().ok() };
-            let format = style.format.as_ref()?;
-            let days: Vec<i64> =
-                cells.clone().filter_map(|cell| Some(formatted(cell, format)?.local / DAY)).collect();
-            let months =
-                days.windows(2).filter(|pair| (28..=31).contains(&(pair[1] - pair[0]).abs())).count();
-            (2 * months > cells.clone().count()).then_some(style)
-        })
+    pub(crate) fn is_given(&self) -> bool {
+        self.format.is_some() || self.epoch.is_some()
     }
 
-    pub(super) fn has_format(&self) -> bool {
-        self.format.is_some()
-    }
-
-    /// ISO dates are read under any format, since a workbook's true dates arrive as such.
-    #[inline]
-    pub(super) fn parse(&self, text: &str, order: Order) -> Option<Stamp> {
-        match &self.format {
-            None => iso(text).or_else(|| written(&plain(text), order)),
-            Some(format) => formatted(&plain(text), format)
-                .or_else(|| text.get(..10).and_then(iso).and_then(|_| written(text, order))),
+    /// The day, and the time within it. ISO dates are read under any format, since a spreadsheet turns
+    /// only some cells of a column into dates.
+    pub(crate) fn read(&self, cell: Cell) -> Option<(Day, Stamp)> {
+        if let Cell::Moment(stamp) = cell {
+            return Some(parted(stamp));
         }
+        let text = cell.text();
+        let (day, time) = match &self.format {
+            Some(format) => self.formatted(&plain(&text), format).or_else(|| iso(&text))?,
+            None if self.epoch.is_some() => counted(text.parse().ok()?)?,
+            None => iso(&text).or_else(|| written(&plain(&text)))?,
+        };
+        Some((day.possible()?, time))
     }
 
-    pub(super) fn is_date(&self, text: &str) -> bool {
-        ORDERS.iter().any(|&order| self.parse(text, order).is_some())
+    pub(crate) fn is_date(&self, cell: Cell) -> bool {
+        self.read(cell).is_some()
     }
-}
 
-/// The fast path: `yyyy-mm-dd` or `yyyymmdd`, and nothing else.
-#[inline(always)]
-pub(super) fn iso(text: &str) -> Option<Stamp> {
-    let digits = match *text.as_bytes() {
-        [a, b, c, d, b'-', e, f, b'-', g, h] | [a @ (b'1' | b'2'), b, c, d, e, f, g, h] => {
-            [a, b, c, d, e, f, g, h]
+    fn formatted(&self, text: &str, format: &[Item]) -> Option<(Day, Stamp)> {
+        let mut parsed = Parsed::new();
+        let rest = parse_and_remainder(&mut parsed, text, format.iter()).ok()?;
+        if let Some(seconds) = parsed.timestamp() {
+            return unix(seconds.checked_mul(SECOND)?);
         }
-        _ => return None,
-    };
-    let append =
-        |number: u32, digit: &u8| digit.is_ascii_digit().then(|| 10 * number + u32::from(digit - b'0'));
-    let number = digits.iter().try_fold(0, append)?;
-    let day = NaiveDate::from_ymd_opt((number / 10_000) as i32, number / 100 % 100, number % 100)?;
-    Some(Stamp { local: i64::from(day.to_epoch_days()) * DAY, offset: 0 })
-}
-
-pub(super) fn moment(local: i64) -> NaiveDateTime {
-    DateTime::from_timestamp_micros(local).unwrap_or_default().naive_utc()
-}
-
-fn formatted(text: &str, format: &[Item]) -> Option<Stamp> {
-    let mut parsed = Parsed::new();
-    let rest = chrono::format::parse_and_remainder(&mut parsed, text, format.iter()).ok()?;
-    if let Some(seconds) = parsed.timestamp() {
-        return Some(Stamp::new(DateTime::from_timestamp(seconds, 0)?.naive_utc(), 0));
+        // chrono's %Y also takes two digits, as a year of the first century.
+        let year = parsed.year().filter(|year| (1000..=9999).contains(year) || self.era.is_some());
+        let ymd = match parsed.to_naive_date() {
+            Ok(day) => (year.or(parsed.year_mod_100())?, day.month(), day.day()),
+            Err(_) => {
+                (year.or(parsed.year_mod_100())?, parsed.month().unwrap_or(1), parsed.day().unwrap_or(1))
+            }
+        };
+        // This is refused, as it should be, where the text has given minutes.
+        let _ = parsed.set_minute(0);
+        let since_midnight = parsed.to_naive_time().unwrap_or_default() - NaiveTime::MIN;
+        let offset = parsed.offset().map(|seconds| (seconds / 60) as i16);
+        let time = match rest.strip_prefix([' ', 'T']) {
+            Some(time) => time_of_day(time)?,
+            None if rest.is_empty() => Stamp { offset, ..Stamp::at(since_midnight.num_microseconds()?) },
+            None => return None,
+        };
+        Some((Day::known(ymd), time))
     }
-    // Each of these is refused, as it should be, where the text has said otherwise.
-    if parsed.to_naive_date().is_err() {
-        let _ = (parsed.set_month(1), parsed.set_day(1));
-    }
-    let _ = parsed.set_minute(0);
-    if let (Some(year), None) = (parsed.year_mod_100(), parsed.year()) {
-        let _ = parsed.set_year_div_100((in_century(year) / 100).into());
-    }
-    // chrono's %Y also takes two digits, as a year of the first century.
-    let day = parsed
-        .to_naive_date()
-        .ok()
-        .filter(|_| parsed.year().is_none_or(|year| (1000..=9999).contains(&year)))?;
-    let (time, offset) = match rest.trim_start_matches([' ', 'T']) {
-        "" => (
-            parsed.to_naive_time().unwrap_or_default() - NaiveTime::MIN,
-            (parsed.offset().unwrap_or(0) / 60) as i16,
-        ),
-        _ if !rest.starts_with([' ', 'T']) => return None,
-        rest => clock(&rest.to_lowercase(), "")?,
-    };
-    Some(Stamp::new(NaiveDateTime::from(day).checked_add_signed(time)?, offset))
 }
 
-fn in_century(short_year: i32) -> i32 {
-    short_year + if short_year < 50 { 2000 } else { 1900 }
+fn parted(stamp: Stamp) -> (Day, Stamp) {
+    let day = moment(stamp.local);
+    (Day::known((day.year(), day.month(), day.day())), Stamp { local: stamp.time(), ..stamp })
 }
 
-fn written(text: &str, order: Order) -> Option<Stamp> {
+fn unix(micros: i64) -> Option<(Day, Stamp)> {
+    (micros.abs_diff(0) < 1 << 57).then(|| parted(Stamp { offset: Some(0), ..Stamp::at(micros) }))
+}
+
+fn counted(days: f64) -> Option<(Day, Stamp)> {
+    let time = Stamp::at((days.rem_euclid(1.0) * 86_400.0).round() as i64 * SECOND);
+    (days.abs() < 3e6).then(|| (Day { count: Some(days.floor() as i32), ..Day::default() }, time))
+}
+
+/// `yyyy-mm-dd`, perhaps with a time.
+fn iso(text: &str) -> Option<(Day, Stamp)> {
+    let (date, time) = text.split_at_checked(10).filter(|(date, _)| date.is_ascii())?;
+    let number = |digits: &str| digits.parse::<u32>().ok().filter(|_| is_digits(digits));
+    let year = number(&date[..4]).filter(|&year| year >= 1000 && [&date[4..5], &date[7..8]] == ["-"; 2])?;
+    let time = if time.is_empty() { Stamp::default() } else { time_of_day(time.strip_prefix([' ', 'T'])?)? };
+    Some((Day::known((year as i32, number(&date[5..7])?, number(&date[8..])?)), time))
+}
+
+fn written(text: &str) -> Option<(Day, Stamp)> {
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
     if text.len() > 64 {
         return None;
-    }
-    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
-    if is_digits(whole) && (fraction.is_empty() || is_digits(fraction)) {
-        return Some(Stamp::new(numeric(whole, fraction)?, 0));
+    } else if is_digits(whole) && (fraction.is_empty() || is_digits(fraction)) {
+        return numeric(text, whole, fraction);
     }
     let text = text.to_lowercase().replace("-am", ":00 am").replace("-pm", ":00 pm");
     let (date, time) = split_time(&text);
-    let (time, offset) = if time.is_empty() { Default::default() } else { clock(time, date)? };
-    Some(Stamp::new(NaiveDateTime::from(calendar_day(date, order)?) + time, offset))
-}
-
-fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+    Some((calendar_day(date)?, if time.is_empty() { Stamp::default() } else { time_of_day(time)? }))
 }
 
 /// A number as a date, told by its count of digits.
-fn numeric(whole: &str, fraction: &str) -> Option<NaiveDateTime> {
-    let number: i64 = whole.parse().ok()?;
-    let part: f64 = format!("0.{fraction}").parse().ok()?;
-    let days_from = |epoch: i64| (number - epoch) * DAY + (part * 86_400.0).round() as i64 * SECOND;
-    let is_calendar = part == 0.0 && ["18", "19", "20"].iter().any(|century| whole.starts_with(century));
-    let micros = match whole.len() {
-        4 if part == 0.0 => return Some(calendar_day(whole, Order::Year)?.into()),
-        4 if fraction.len() == 2 => {
-            return Some(calendar_day(&format!("{whole} {fraction}"), Order::Year)?.into());
+fn numeric(text: &str, whole: &str, fraction: &str) -> Option<(Day, Stamp)> {
+    let (number, exact): (i64, f64) = (whole.parse().ok()?, text.parse().ok()?);
+    let is_whole = fraction.bytes().all(|digit| digit == b'0');
+    let is_calendar = is_whole && ["18", "19", "20"].iter().any(|century| whole.starts_with(century));
+    let day = |digits: &str| Some((calendar_day(digits)?, Stamp::default()));
+    match whole.len() {
+        4 | 7 | 8 if is_whole => day(whole),
+        // A spreadsheet drops the last zero of 2024.10, but no month is written without its first.
+        4 if fraction.len() == 2 || fraction == "1" => day(&format!("{whole} {fraction:0<2}")),
+        5 if (10_000..80_000).contains(&number) => counted(exact),
+        6 => {
+            let (by_count, time) = counted(exact).filter(|_| (650_000..780_000).contains(&number)).unzip();
+            let by_order = calendar_day(whole).filter(|_| is_whole).unwrap_or_default().by_order;
+            Some((Day { by_order, ..by_count.unwrap_or_default() }, time.unwrap_or_default()))
         }
-        // Spreadsheets count days from 1900, and MATLAB from the year 0.
-        5 if (10_000..80_000).contains(&number) => days_from(25_569),
-        6 if (693_962..780_000).contains(&number) => days_from(719_529),
-        6 | 8 if part == 0.0 => return Some(calendar_day(whole, Order::Year)?.into()),
         10 | 12 | 14 | 17 if is_calendar && (whole.len() > 10 || !whole.starts_with("18")) => {
-            let time = format!("{:0<6}", &whole[8..whole.len().min(14)]);
-            return Some(NaiveDateTime::from(calendar_day(&whole[..8], Order::Year)?) + clock(&time, "")?.0);
+            Some((calendar_day(&whole[..8])?, time_of_day(&format!("{:0<6.6}", &whole[8..]))?))
         }
-        9 | 10 => number * SECOND + (part * 1e6).round() as i64,
-        12 | 13 => number * 1000,
-        15 | 16 => number,
-        18 | 19 => (number / 100 + 5) / 10,
-        _ => return None,
-    };
-    Some(DateTime::from_timestamp_micros(micros)?.naive_utc())
-}
-
-/// Parts a date from its time, which has colons, or else is a last run of digits after a whole date.
-fn split_time(text: &str) -> (&str, &str) {
-    let before_digits = |text: &str| text.trim_end_matches(|c: char| c.is_ascii_digit()).len();
-    if let Some(colon) = text.find(':') {
-        return text.split_at(before_digits(&text[..colon]));
+        9 | 10 => unix((exact * 1e6).round() as i64),
+        12 | 13 => unix(number * 1000),
+        15 | 16 => unix(number),
+        18 | 19 => unix((number / 100 + 5) / 10),
+        _ => None,
     }
-    let (date, time) = text.split_at(before_digits(text));
-    let is_whole = || {
-        let runs: Vec<&str> =
-            date.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).collect();
-        runs.len() == 3 || matches!(runs[..], [run] if run.len() == 8)
-    };
-    if date.ends_with([' ', 't']) && is_whole() { (date, time) } else { (text, "") }
 }
 
-/// The time since midnight, and its offset. In Chinese the half of the day is told before it, with the `date`.
-fn clock(text: &str, date: &str) -> Option<(TimeDelta, i16)> {
-    let end = text.find(|c: char| !c.is_ascii_digit() && c != ':' && c != '.').unwrap_or(text.len());
-    let (digits, rest) = text.split_at(end);
-    let (digits, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-    let parts: Vec<u32> = digits.split(':').map(|part| part.parse().ok()).collect::<Option<_>>()?;
-    let (hour, minute, second) = match parts[..] {
-        [hour, minute, second] => (hour, minute, second),
-        [hour, minute] => (hour, minute, 0),
-        [packed] if digits.len() <= 2 => (packed, 0, 0),
-        [packed] if digits.len() <= 4 => (packed / 100, packed % 100, 0),
-        [packed] => (packed / 10_000, packed / 100 % 100, packed % 100),
-        _ => return None,
-    };
-    let (words, zone) = rest.split_at(rest.find(['+', '-']).unwrap_or(rest.len()));
-    if !words.bytes().all(|byte| byte.is_ascii_alphabetic() || b" ./_".contains(&byte)) {
-        return None;
-    }
-    let half = |word: &str, chinese| {
-        words.replace('.', "").split(' ').any(|one| one == word) || date.contains(chinese)
-    };
-    let hour = match (half("am", "上午"), half("pm", "下午")) {
-        (true, _) if hour == 12 => 0,
-        (_, true) if hour < 12 => hour + 12,
-        _ => hour,
-    };
-    let micros = format!("{fraction:0<6.6}").parse().ok()?;
-    let time = match (hour, minute, second) {
-        (24, 0, 0) => TimeDelta::days(1),
-        _ => NaiveTime::from_hms_micro_opt(hour, minute, second, micros)? - NaiveTime::MIN,
-    };
-    let is_summer = zone.is_empty() && words.split(' ').any(|word| SUMMER_TIMES.contains(&word));
-    Some((time, if is_summer { 60 } else { offset(zone)? }))
-}
-
-fn offset(zone: &str) -> Option<i16> {
-    let Some(signed) = zone.split(' ').next().filter(|signed| !signed.is_empty()) else { return Some(0) };
-    let digits = signed[1..].replace(':', "");
-    let number = digits.parse::<u16>().ok().filter(|&number| number <= 2400)? as i16;
-    let minutes = if digits.len() <= 2 { number * 60 } else { number / 100 * 60 + number % 100 };
-    Some(if signed.starts_with('-') { -minutes } else { minutes })
-}
-
-fn calendar_day(text: &str, order: Order) -> Option<NaiveDate> {
-    let is_tidy = |c: char| c.is_alphanumeric() || " -/.,'()_".contains(c);
-    if !text.chars().all(is_tidy) || text.starts_with('-') {
+fn calendar_day(text: &str) -> Option<Day> {
+    if !text.chars().all(|c| c.is_alphanumeric() || " -/.,'()_".contains(c)) || text.starts_with('-') {
         return None;
     }
     let (mut month_name, mut is_quarter) = (None, false);
     for word in text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()) {
-        if FILLER_WORDS.contains(&word) || word.chars().all(|c| FILLER_CHARACTERS.contains(c)) {
-            continue;
-        } else if word == "q" || word == "季度" {
+        if word == "q" || word == "季度" {
             is_quarter = true;
-        } else {
+        } else if !is_in(FILLER_WORDS, word) && !word.chars().all(|c| FILLER_CHARACTERS.contains(c)) {
             month_name = (*CALENDAR_WORDS.get(word)?).or(month_name);
         }
     }
     let runs: Vec<&str> = text.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).collect();
     let small = |run: &str| run.parse::<u32>().ok().filter(|_| run.len() <= 2);
-    let (year, month, day) = match (month_name, &runs[..]) {
+    let ymd = |year: &str, month: Option<u32>, day: &str| match (year.len(), year.parse().ok()?) {
+        (2, year) | (3, year @ ..140) | (4, year @ 1000..3000) => Some((year, month?, small(day)?)),
+        _ => None,
+    };
+    let orders = |a, b, c| [ymd(c, small(b), a), ymd(c, small(a), b), ymd(a, small(b), c), None];
+    let known = |ymd: Option<Ymd>| [ymd; 4];
+    let by_order = match (month_name, &runs[..]) {
         (None, &[year, quarter] | &[quarter, year]) if is_quarter && year.len() == 4 => {
-            (year, (3 * small(quarter)?).checked_sub(2)?, 1)
+            known(ymd(year, (3 * small(quarter)?).checked_sub(2), "1"))
         }
         _ if is_quarter => return None,
-        // "Jan-20" is how spreadsheets show a month, whereas "Jan 20" is a day without its year.
-        (Some(month), &[year]) if year.len() == 4 || (text.contains('-') && text.ends_with(year)) => {
-            (year, month, 1)
+        // "Jan-20" is how spreadsheets show a month, whereas "Jan 20" may be a day without its year.
+        (Some(_), &[year]) if year.len() == 4 || (text.contains('-') && text.ends_with(year)) => {
+            known(ymd(year, month_name, "1"))
         }
-        (Some(month), &[year, day]) if year.len() == 4 => (year, month, small(day)?),
-        (Some(month), &[day, year]) => (year, month, small(day)?),
-        (None, &[year]) if year.len() == 4 && (year == text || text.ends_with('年')) => (year, 1, 1),
-        (None, &[run]) if run.len() == 6 && run == text => (&run[..4], small(&run[4..])?, 1),
-        (None, &[run]) if run.len() == 8 => (&run[..4], small(&run[4..6])?, small(&run[6..])?),
+        (Some(_), &[year]) => [None, None, None, ymd(year, month_name, "1")],
+        (Some(_), &[year, day] | &[day, year]) if year.len() == 4 => known(ymd(year, month_name, day)),
+        (Some(_), &[a, b]) if !text.starts_with(a) => known(ymd(b, month_name, a)),
+        (Some(_), &[a, b]) => [ymd(b, month_name, a), ymd(b, month_name, a), ymd(a, month_name, b), None],
+        (None, &[year]) if year.len() == 4 && (year == text || text.ends_with('年')) => {
+            known(ymd(year, Some(1), "1"))
+        }
+        (None, &[run]) if run.len() == 6 && run == text => {
+            let [day, month, year, _] = orders(&run[..2], &run[2..4], &run[4..]);
+            [day, month, year, ymd(&run[..4], small(&run[4..]), "1").filter(|ymd| ymd.0 < 2100)]
+        }
+        (None, &[run]) if run.len() == 7 || run.len() == 8 => {
+            let (year, rest) = run.split_at(run.len() - 4);
+            known(ymd(year, small(&rest[..2]), &rest[2..]))
+        }
         (None, &[year, month] | &[month, year]) if year.len() == 4 && !text.contains(',') => {
-            (year, small(month)?, 1)
+            known(ymd(year, small(month), "1"))
         }
-        (None, &[a, b, c]) => match order {
-            _ if a.len() == 4 || text.contains('年') => (a, small(b)?, small(c)?),
-            Order::Year => (a, small(b)?, small(c)?),
-            Order::Day => (c, small(b)?, small(a)?),
-            Order::Month => (c, small(a)?, small(b)?),
-        },
+        (None, &[a, b, c]) if a.len() == 4 || text.contains('年') => known(ymd(a, small(b), c)),
+        (None, &[a, b, c]) => orders(a, b, c),
         _ => return None,
     };
-    let year = match (year.len(), year.parse().ok()?) {
-        (2, year) => in_century(year),
-        (4, year @ 1000..3000) => year,
-        _ => return None,
-    };
-    NaiveDate::from_ymd_opt(year, month, day)
+    Some(Day { by_order, count: None })
 }

@@ -1,88 +1,155 @@
-//! A folder of files as one dataset.
+//! A folder as one dataset: its files side by side, or the parts of one table.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::error::{ReadError, Result, listed};
+use polars::prelude::{Column, PlSmallStr};
+
+use super::cell::is_in;
+use super::content::no_rows;
+use super::dataset::{Reading, Rejected};
+use super::error::{Result, listed, refusal};
+use super::formats::{open_file, stem, unpacked};
+use super::frame::interpret;
 use super::names::key;
-use super::source::file_name;
-use super::{ReadOptions, Reading, Rejected, read_file, stem, unpacked};
+use super::options::{ReadOptions, file_name};
+use super::parallel;
+use super::table::Table;
 
-const ENDINGS: [&str; 11] =
-    ["csv", "tsv", "tab", "txt", "dat", "xlsx", "xlsm", "xls", "ods", "parquet", "pq"];
+const ENDINGS: &str = "csv tsv tab txt dat xlsx xlsm xls ods parquet pq";
 
-pub(super) fn read(folder: &Path, options: &ReadOptions) -> Result<Reading> {
-    let refuse = |cause: String, help: String| ReadError::new(cause, help).in_file(&file_name(folder));
-    let (files, others): (Vec<_>, Vec<_>) = entries(folder)
-        .map_err(|error| refuse(format!("cannot list the folder: {error}"), "check its permissions".into()))?
+pub(crate) fn read(folder: &Path, options: &ReadOptions) -> Result<Reading> {
+    let paths = entries(folder, 0)
+        .map_err(|error| refusal!("cannot list the folder: {error}", "check its permissions"))?;
+    let has_ending = |path: &Path| {
+        unpacked(path).extension().is_some_and(|end| is_in(ENDINGS, &end.to_string_lossy().to_lowercase()))
+    };
+    let (files, others): (Vec<_>, Vec<_>) =
+        paths.into_iter().partition(|path| path.is_file() && has_ending(path));
+    // Spark, Dask and Arrow write part-0, part.1 and so on.
+    let is_part = |path: &PathBuf| {
+        path.parent() != Some(folder) || stem(path).starts_with("part-") || stem(path).starts_with("part.")
+    };
+    let mut whole = if files.is_empty() {
+        return Err(refusal!(
+            "the folder holds no data files",
+            "put files directly in it that end in one of: {ENDINGS}"
+        ));
+    } else if files.iter().all(is_part) || folder.join("_SUCCESS").exists() {
+        let name = file_name(folder);
+        interpret(stack(folder, &files, options)?, &name, &stem(Path::new(&name)), options)?
+    } else {
+        side_by_side(folder, files, options)
+    };
+    whole.dataset.choices.extend(others.iter().map(|path| ("not read", file_name(path))));
+    Ok(whole)
+}
+
+/// In a fixed order, with those in Hive's partitions such as `year=2024`, and without hidden files,
+/// Excel's lock files or Spark's markers.
+fn entries(folder: &Path, depth: usize) -> io::Result<Vec<PathBuf>> {
+    let mut paths: Vec<PathBuf> =
+        folder.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>()?;
+    paths.retain(|path| !file_name(path).starts_with(['.', '~']) && file_name(path) != "_SUCCESS");
+    paths.sort_by_cached_key(|path| file_name(path));
+    let is_partition = |path: &Path| depth < 10 && file_name(path).contains('=') && path.is_dir();
+    let nested = paths
         .into_iter()
-        .partition(|path| is_table(path));
-    if files.is_empty() {
-        let help = format!("put files that end in one of {} directly in it", listed(ENDINGS));
-        return Err(refuse("the folder holds no data files".into(), help));
-    }
-    let mut whole = Reading::default();
-    let mut homes: BTreeMap<String, Vec<String>> = BTreeMap::new();
-    for path in &files {
-        match read_file(path, options) {
-            Ok(part) => {
-                let rejected = part.dataset.rejected.iter().map(|rejected| &rejected.symbol);
-                for symbol in part.dataset.series.iter().map(|series| &series.symbol).chain(rejected) {
-                    homes.entry(symbol.clone()).or_default().push(file_name(path));
-                }
-                absorb(&mut whole, part, options);
+        .map(|path| if is_partition(&path) { entries(&path, depth + 1) } else { Ok(vec![path]) });
+    Ok(nested.collect::<io::Result<Vec<_>>>()?.concat())
+}
+
+/// The parts one below the other, with a column for each key of their partitions.
+fn stack(folder: &Path, files: &[PathBuf], options: &ReadOptions) -> Result<Table> {
+    let mut whole: Option<Table> = None;
+    for path in files {
+        let steps: Vec<_> =
+            path.strip_prefix(folder).unwrap_or(path).iter().map(|step| step.to_string_lossy()).collect();
+        let name = steps.join("/");
+        let mut part = match open_file(path, options) {
+            Err(error) if error == no_rows() => continue,
+            part => part.map_err(|error| error.in_file(&name))?,
+        };
+        part.origin.files.push((0, name.clone()));
+        part.header.labels.resize(part.frame.width(), String::new());
+        for (key, value) in steps[..steps.len() - 1].iter().filter_map(|step| step.split_once('=')) {
+            if !part.header.labels.iter().any(|label| label == key) {
+                let value = percent_encoding::percent_decode_str(value)
+                    .decode_utf8_lossy()
+                    .replace("__HIVE_DEFAULT_PARTITION__", "");
+                let column = Column::new_scalar(
+                    format!("{key}=").into(),
+                    PlSmallStr::from(value).into(),
+                    part.frame.height(),
+                );
+                part.frame
+                    .with_column(column)
+                    .map_err(|error| refusal!("{error}", "export it again").in_file(&name))?;
+                part.header.labels.push(key.into());
             }
-            Err(error) if options.wants(&stem(path)) => {
-                whole.dataset.rejected.push(Rejected { symbol: stem(path), error });
+        }
+        match &mut whole {
+            Some(whole) if whole.header.labels == part.header.labels => {
+                whole.append(part, 0).map_err(|error| error.in_file(&name))?
             }
-            Err(_) => {}
+            Some(_) => {
+                return Err(refusal!(
+                    "its columns differ from the other parts'",
+                    "move it out of the folder"
+                )
+                .in_file(&name));
+            }
+            None => whole = Some(part),
         }
     }
+    whole.ok_or_else(no_rows)
+}
+
+fn side_by_side(folder: &Path, files: Vec<PathBuf>, options: &ReadOptions) -> Reading {
+    let bytes = files.iter().filter_map(|path| path.metadata().ok()).map(|file| file.len() as usize).sum();
+    let readings = parallel::map(files, bytes, |path| {
+        let (name, stem) = (file_name(&path), stem(&path));
+        let reading = open_file(&path, options).and_then(|table| interpret(table, &name, &stem, options));
+        (reading.map_err(|error| Rejected { symbol: stem, error: error.in_file(&name) }), name)
+    });
+    let (mut whole, mut homes) = (Reading::default(), BTreeMap::<String, Vec<String>>::new());
     let dataset = &mut whole.dataset;
+    for (reading, name) in readings {
+        let Reading { dataset: more, passed_over, lacking } = match reading {
+            Ok(reading) => reading,
+            Err(rejected) => {
+                dataset.rejected.extend(options.wants(&rejected.symbol).then_some(rejected));
+                continue;
+            }
+        };
+        more.symbols().for_each(|symbol| homes.entry(symbol.clone()).or_default().push(name.clone()));
+        if dataset.series.is_empty() {
+            dataset.column = more.column;
+        } else if !more.series.is_empty() && key(&more.column) != key(&dataset.column) {
+            dataset.column = options.column.clone().unwrap_or_else(|| "value".to_owned());
+        }
+        dataset.series.extend(more.series);
+        dataset.rejected.extend(more.rejected);
+        dataset.findings.extend(more.findings);
+        dataset.choices.extend(more.choices);
+        more.headers.into_iter().for_each(|(name, header)| dataset.add_headers(&name, [header]));
+        whole.passed_over.extend(passed_over);
+        whole.lacking.extend(lacking);
+    }
     homes.retain(|_, files| files.len() > 1);
     dataset.series.retain(|series| !homes.contains_key(&series.symbol));
     dataset.rejected.retain(|rejected| !homes.contains_key(&rejected.symbol));
     for (symbol, files) in homes {
         dataset.findings.remove(&symbol);
-        let cause = format!("{symbol} is in several files: {}", listed(files));
-        let error = refuse(cause, "keep one of them, or put their rows in one file".into());
-        dataset.rejected.push(Rejected { symbol, error });
+        let files = listed(files);
+        let error =
+            refusal!("{symbol} is in several files: {files}", "keep one, or put their rows in one file");
+        dataset.rejected.push(Rejected { symbol, error: error.in_file(&file_name(folder)) });
     }
-    dataset.choices.extend(others.iter().map(|path| ("not read", file_name(path))));
     let mut seen = BTreeSet::new();
     dataset.choices.retain(|choice| seen.insert(choice.clone()));
     let topics: Vec<&str> = dataset.choices.iter().map(|(topic, _)| *topic).collect();
     dataset.choices.sort_by_cached_key(|(topic, _)| topics.iter().position(|first| first == topic));
-    Ok(whole)
-}
-
-/// In a fixed order, and without hidden files or Excel's lock files.
-fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut paths: Vec<PathBuf> =
-        folder.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>()?;
-    paths.retain(|path| !file_name(path).starts_with(['.', '~']));
-    paths.sort_by_cached_key(|path| file_name(path));
-    Ok(paths)
-}
-
-fn is_table(path: &Path) -> bool {
-    path.is_file()
-        && unpacked(path)
-            .extension()
-            .is_some_and(|end| ENDINGS.iter().any(|one| end.eq_ignore_ascii_case(one)))
-}
-
-fn absorb(whole: &mut Reading, part: Reading, options: &ReadOptions) {
-    let (dataset, more) = (&mut whole.dataset, part.dataset);
-    if dataset.series.is_empty() {
-        dataset.column = more.column;
-    } else if !more.series.is_empty() && key(&more.column) != key(&dataset.column) {
-        dataset.column = options.column.clone().unwrap_or_else(|| "value".to_owned());
-    }
-    dataset.series.extend(more.series);
-    dataset.rejected.extend(more.rejected);
-    dataset.findings.extend(more.findings);
-    dataset.choices.extend(more.choices);
-    whole.passed_over.extend(part.passed_over);
+    whole
 }

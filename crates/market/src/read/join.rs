@@ -1,19 +1,26 @@
 //! Another series as an input, aligned by date without look-ahead.
 
-use chrono::{Datelike, Days, Months, Weekday};
+use chrono::{Datelike, Months, NaiveDate};
 
-use super::error::{ReadError, Result, listed};
-use super::findings::{Finding, days_between, longest_pause, typical_step};
-use super::{Dataset, ReadOptions, Source, read};
+use super::dataset::Dataset;
+use super::entry::read;
+use super::error::{Result, listed, refusal};
+use super::findings::Finding;
+use super::options::{ReadOptions, Source};
+use super::spacing::{longest_pause, median};
+use super::time::{DAY, HOUR, micros, moment};
 use crate::{Column, Date, Series};
+
+/// A bar's length is judged from this many steps before it, so that no later row and no one odd row counts.
+const RECENT_STEPS: usize = 11;
 
 /// When another series' value may be used.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Known {
-    /// Only after its date, since markets close at different hours.
+    /// Only once its period has ended, and a day's value only from the next day: markets close at different hours.
     #[default]
     DayBefore,
-    /// On its date.
+    /// Also on the last day of its period, and on a row of the same period.
     SameDay,
 }
 
@@ -21,8 +28,8 @@ pub enum Known {
 /// before the first. In a source with several symbols, `options.column` may name one of them. The input's
 /// warnings, and any long use of one old value, join each series' findings.
 ///
-/// Two intraday series are compared by time, any others by day. A week, month or year that is dated by
-/// its first day counts as known to a finer series only when it has ended.
+/// A stamp may be the start of its bar, so a value is known one step of its own series later, unless the
+/// stamp is the end of a week or a month.
 pub fn join(
     dataset: &mut Dataset,
     name: &str,
@@ -30,86 +37,118 @@ pub fn join(
     options: &ReadOptions,
     known: Known,
 ) -> Result<()> {
-    let (input, warnings) = only_series(other, options)?;
-    let undated = |series: &Series| series.dates.iter().take(1).any(|date| date.day().is_none());
-    for (lacks_dates, place) in
-        [(undated(&input), other.name()), (dataset.series.iter().any(undated), dataset.name.clone())]
-    {
-        if lacks_dates {
-            let cause = format!("there are no dates by which to align the input {name:?}");
-            let help = "give both files a date column, or put the input in a column of the main file";
-            return Err(ReadError::new(cause, help).in_file(&place));
-        }
-    }
-    let ends = period_ends(&input.dates);
-    let step = |dates: &[Date]| typical_step(dates, days_between).unwrap_or(0.0);
-    let input_step = step(&input.dates);
-    let longest = longest_pause(&input.dates);
+    let refuse_undated = |series: &Series, place: &str| {
+        let error = || {
+            refusal!(
+                "there are no dates by which to align the input {name:?}",
+                "give both files dates, or put the input in the main file"
+            )
+        };
+        series.dates.first().and_then(|date| date.day()).ok_or_else(|| error().in_file(place))
+    };
+    dataset.series.iter().try_for_each(|series| refuse_undated(series, &dataset.name).map(drop))?;
+    let input = only_series(other, &ReadOptions { end: options.end.or(dataset.end), ..options.clone() })?;
+    let Series { dates, values, .. } = &input.series[0];
+    refuse_undated(&input.series[0], &input.name)?;
+    let (bars, longest) = (bars(dates, known), longest_pause(dates) as i64 * DAY);
+    // Under `SameDay` a long bar counts from the start of its last day.
+    let ready = |bar: &Bar| {
+        bar.end
+            - if known == Known::DayBefore {
+                0
+            } else if bar.is_intraday {
+                1
+            } else {
+                DAY
+            }
+    };
+    let mut ready: Vec<i64> = bars.iter().map(ready).collect();
+    (1..ready.len()).rev().for_each(|row| ready[row - 1] = ready[row - 1].min(ready[row]));
     for series in &mut dataset.series {
-        let is_finer = 2.0 * step(&series.dates) < input_step;
-        let published = ends.as_ref().filter(|_| is_finer).unwrap_or(&input.dates);
-        let latest = |date| published.partition_point(|&then| is_known(then, date, known)).checked_sub(1);
-        let values =
-            series.dates.iter().map(|&date| latest(date).map_or(f64::NAN, |row| input.values[row])).collect();
-        let age = |date| days_between(published[latest(date)?], date);
-        let mut stale = series.dates.iter().filter(|&&date| age(date) > Some(longest));
+        let latest = |row: &Bar| {
+            let now = if known == Known::SameDay { row.end - 1 } else { row.start };
+            let stamped = if row.is_intraday { row.start } else { row.start + DAY - 1 };
+            let latest = ready
+                .partition_point(|&ready| ready <= now)
+                .min(bars.partition_point(|bar| bar.start <= stamped));
+            latest.checked_sub(1).map(|latest| (values[latest], row.start - bars[latest].end >= longest))
+        };
+        let joined: Vec<_> = self::bars(&series.dates, known).iter().map(latest).collect();
+        let mut stale =
+            series.dates.iter().zip(&joined).filter(|(_, joined)| matches!(joined, Some((_, true))));
         let findings = dataset.findings.entry(series.symbol.clone()).or_default();
-        if let Some(&date) = stale.next() {
-            findings.push(Finding::StaleInput { name: name.into(), date, rows: 1 + stale.count() });
-        }
+        findings.extend(stale.next().map(|(&date, _)| Finding::StaleInput {
+            name: name.into(),
+            date,
+            rows: 1 + stale.count(),
+        }));
+        let warnings = input.all_findings().filter(|(_, finding)| finding.is_warning());
         findings.extend(
-            warnings
-                .iter()
-                .map(|found| Finding::InInput { name: name.into(), finding: found.clone().into() }),
+            warnings.map(|(_, found)| Finding::InInput { name: name.into(), finding: found.clone().into() }),
         );
         series.columns.retain(|column| column.name != name);
+        let values = joined.iter().map(|joined| joined.map_or(f64::NAN, |(value, _)| value)).collect();
         series.columns.push(Column { name: name.to_owned(), values });
     }
-    dataset.choices.push(("input", format!("{name} from {}", other.name())));
+    dataset.add_headers(name, [input.column.clone()]);
+    dataset.choices.push(("input", format!("{name} from {}", input.name)));
     Ok(())
 }
 
-/// With its warnings.
-fn only_series(source: &Source, options: &ReadOptions) -> Result<(Series, Vec<Finding>)> {
+fn only_series(source: &Source, options: &ReadOptions) -> Result<Dataset> {
     let by_symbol =
         ReadOptions { symbols: options.column.iter().cloned().collect(), column: None, ..options.clone() };
     let mut dataset = read(source, options).or_else(|error| {
         if by_symbol.symbols.is_empty() { Err(error) } else { read(source, &by_symbol).or(Err(error)) }
     })?;
-    if let Some(rejected) = dataset.rejected.pop() {
-        return Err(rejected.error);
-    }
     if dataset.series.len() > 1 {
         let symbols = listed(dataset.series.iter().map(|series| &series.symbol));
-        let cause = format!("an input is one series, but this holds {symbols}");
-        return Err(ReadError::new(cause, "name one of them as the input's column").in_file(&source.name()));
+        let error =
+            refusal!("an input is one series, but this holds {symbols}", "name one as the input's column");
+        return Err(error.in_file(&dataset.name));
     }
-    let warnings = dataset.warnings().map(|(_, finding)| finding.clone()).collect();
-    Ok((dataset.series.remove(0), warnings))
+    dataset.rejected.pop().map_or(Ok(dataset), |rejected| Err(rejected.error))
 }
 
-fn is_known(published: Date, date: Date, known: Known) -> bool {
-    let order = match (published, date) {
-        (Date::Time(published), Date::Time(time)) => published.cmp(&time),
-        _ => published.day().cmp(&date.day()),
-    };
-    if known == Known::SameDay { order.is_le() } else { order.is_lt() }
+/// The time that a row may cover. Days and longer periods run from midnight to midnight.
+struct Bar {
+    start: i64,
+    end: i64,
+    is_intraday: bool,
 }
 
-/// The last day of each period, if the dates are the first days of weeks, months, quarters or years.
-fn period_ends(dates: &[Date]) -> Option<Vec<Date>> {
-    let step = typical_step(dates, days_between)?;
-    let days = || dates.iter().filter_map(|date| date.day());
-    let most = |count: usize| 2 * count > dates.len();
-    let ends: Option<Vec<_>> = if step >= 28.0 && most(days().filter(|day| day.day() <= 4).count()) {
-        let months = Months::new((step / 30.4).round() as u32);
-        days().map(|day| day.with_day(1)?.checked_add_months(months)?.pred_opt()).collect()
-    } else if step == 7.0
-        && most(days().filter(|day| [Weekday::Sun, Weekday::Mon].contains(&day.weekday())).count())
-    {
-        days().map(|day| day.checked_add_days(Days::new(6))).collect()
-    } else {
-        None
+fn bars(dates: &[Date], known: Known) -> Vec<Bar> {
+    let stamps: Vec<i64> = dates.iter().filter_map(|date| date.moment()).map(micros).collect();
+    let bar = |row: usize| {
+        let recent = &stamps[row.saturating_sub(RECENT_STEPS)..stamps.len().min(row.max(RECENT_STEPS) + 1)];
+        let steps = || recent.windows(2).map(|pair| pair[1] - pair[0]);
+        let step = median(steps().map(|step| step as f64)).map_or(DAY, |step| step as i64);
+        if step < 20 * HOUR {
+            return Bar { start: stamps[row], end: stamps[row] + step, is_intraday: true };
+        }
+        let days = |step: i64| (step + DAY / 2) / DAY;
+        let (day, start) = (moment(stamps[row]).date(), stamps[row] - stamps[row].rem_euclid(DAY));
+        let mostly = |test: fn(NaiveDate) -> bool| {
+            2 * recent.iter().filter(|&&stamp| test(moment(stamp).date())).count() > recent.len()
+        };
+        let end = match days(step) {
+            28.. if mostly(|day| day.day() <= 4) => {
+                let months = Months::new(((days(step) + 15) * 12 / 365) as u32);
+                day.with_day(1).and_then(|first| first.checked_add_months(months)).map_or(i64::MAX, micros)
+            }
+            7 if mostly(|day| day.weekday().num_days_from_sunday() < 2) => start + 7 * DAY,
+            28.. if mostly(|day| day.day() >= 26) => start + DAY,
+            7 | 14 if mostly(|day| day.weekday().num_days_from_sunday() > 4) => start + DAY,
+            2.. if known == Known::DayBefore => {
+                // Such steps vary with weekends and months, but a bar is over when the next begins on time.
+                let longest =
+                    start + DAY * steps().filter(|&other| other <= 2 * step).map(days).max().unwrap_or(1);
+                let next = stamps.get(row + 1).map(|next| next - next.rem_euclid(DAY));
+                next.filter(|next| 5 * (next - start) >= 4 * step).map_or(longest, |next| next.min(longest))
+            }
+            _ => start + DAY,
+        };
+        Bar { start, end, is_intraday: false }
     };
-    Some(ends?.into_iter().map(Date::Day).collect())
+    (0..stamps.len()).map(bar).collect()
 }

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::table::plain;
+use super::cell::{is_in, plain};
 
 /// What a column holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Role {
+pub(crate) enum Role {
     Date,
     Time,
     Year,
@@ -23,13 +23,14 @@ pub(super) enum Role {
     PreviousClose,
     Volume,
     Amount,
+    TurnoverRate,
     /// Known, and never the series unless asked for.
     Other,
 }
 
 impl Role {
     /// A price, a volume or the like, as opposed to a key or a derived figure.
-    pub(super) fn is_measure(self) -> bool {
+    pub(crate) fn is_measure(self) -> bool {
         (Self::Close..Self::Other).contains(&self)
     }
 }
@@ -40,7 +41,7 @@ const NAMES: &[(Role, &str)] = &[
         Role::Date,
         "tradedate tradingdate tradingday trddt 交易日期 交易日 date datetime dates 日期 日期时间 交易时间 净值日期 \
          timestamp opentime observationdate dlycaldt caldt idxtrd01 dtyyyymmdd yyyymmdd trdmnt yearmonth 年月 \
-         navdate datadate traddt datum fecha tarih tanggal ngày дата 日付 날짜 일자 ds dt unix epoch",
+         navdate datadate traddt 年月日 資料日期 mthcaldt วันที่ datum fecha tarih tanggal ngày дата 日付 날짜 일자 ds dt unix epoch",
     ),
     (Role::Time, "time tradetime 时间 時間 uhrzeit zeit heure hora hour t period"),
     (Role::Year, "year yr 年 年份 年度 jahr"),
@@ -49,9 +50,9 @@ const NAMES: &[(Role, &str)] = &[
     (
         Role::Symbol,
         "permno symbol ticker tscode thscode windcode sinfowindcode stkcd indexcd stockcode indexcode 股票代码 证券代码 指数代码 \
-         基金代码 合约代码 代码 code tic secid seccode securitycode securitiescode securityid idxcd tckrsymb \
+         基金代码 合约代码 代码 證券代碼 證券代號 股票代碼 股票代號 代碼 代號 銘柄コード コード 종목코드 code tic secid seccode securitycode securitiescode securityid idxcd tckrsymb \
          orderbookid instrument symbols tickers stock security asset pair uniqueid name stockname company \
-         股票名称 证券名称 证券简称 股票简称 指数名称 名称 简称",
+         股票名称 证券名称 证券简称 股票简称 指数名称 名称 简称 證券名稱 股票名稱 名稱 銘柄名 종목명",
     ),
     (
         Role::Close,
@@ -59,7 +60,7 @@ const NAMES: &[(Role, &str)] = &[
          收盘价格 收盘指数 收盘点位 今收 今收盘 收市 收市价 收盤 收盤價 終値 종가 schluss schlusskurs zuletzt clôture \
          dernier cierre último fechamento chiusura ultimo zamkniecie zamknięcie закрытие цена clspric \
          wclsprc mclsprc prccd prccm şimdi terakhir lầncuối ostatnio laatste senaste 현재가 pxlast last \
-         lastprice lasttraded ltp 最新价 price prices prc kurs 价格 股价 settle settlement 结算价 nav 单位净值 净值",
+         lastprice lasttraded ltp 最新价 price prices prc dlyprc mthprc kurs 价格 股价 settle settlement 结算价 nav 单位净值 净值",
     ),
     (Role::Value, "value values y 数值 值"),
     (
@@ -85,21 +86,29 @@ const NAMES: &[(Role, &str)] = &[
     (
         Role::Volume,
         "volume tickvol tickvolume vol dnshrtrd trdvol idxtrd06 sdqvolume pxvolume sharestraded \
-         totaltradedquantity 成交量 交易量 总手 成交股数 成交数量 出来高 거래량 volumen wolumen объём",
+         totaltradedquantity 成交量 交易量 总手 成交股数 成交股數 成交数量 出来高 거래량 volumen wolumen объём",
     ),
-    (Role::Amount, "amount amt money turnover dnvaltrd trdsum sdqamount 成交额 成交金额 金额 总金额"),
+    (
+        Role::Amount,
+        "amount amt money turnover dnvaltrd trdsum sdqamount 成交额 成交金额 金额 总金额 成交金額",
+    ),
+    (Role::TurnoverRate, "turnoverrate turnoverratio turn 换手率 换手 換手率 週轉率"),
     (
         Role::Other,
-        "change chg pctchg pctchange changepercent pchange pricechange 涨跌 涨跌幅 涨跌额 涨幅 振幅 换手 换手率 \
-         turn turnoverrate turnoverratio vwap dividends dividend stocksplits capitalgains spread openint \
+        "change chg pctchg pctchange changepercent pchange pricechange 涨跌 涨跌幅 涨跌额 涨幅 振幅 \
+         vwap dividends dividend stocksplits capitalgains spread openint \
          openinterest 持仓量 marketcap 总市值 流通市值 adjfactor 复权因子 number no id 序号 编号 indexlevel0 unnamed0",
     ),
 ];
 
 /// Adjusted closes that are not spelled as a close with one of [`ADJUSTED`].
 const ADJUSTED_CLOSES: &str = "adjclose adjustedclose closeadj adjusted adjprcwd adjprcnd adjclpr2 adjclpr1 \
-    sdqadjclose 复权收盘价 复权价 复权单位净值 复权净值 調整後終値 考虑现金红利再投资的收盘价的可比价格";
-const ADJUSTED: &str = "adj adjusted qfq hfq 前复权 后复权 复权";
+    sdqadjclose 复权收盘价 复权价 复权单位净值 复权净值 調整後終値 終値調整値 修正終値 수정종가 수정주가 \
+    考虑现金红利再投资的收盘价的可比价格";
+const ADJUSTED: &str = "adj adjusted qfq hfq 前复权 后复权 复权 復權 還原 調整後 調整 调整后 调整 수정";
+
+/// Prices of the CRSP databases, where a minus marks the midpoint of bid and ask.
+const SIGNED_AS_QUOTES: &str = "prc dlyprc mthprc altprc openprc askhi bidlo";
 
 /// Above words these name the symbol. Above numbers they may be a row count or the series itself.
 const SYMBOL_IF_WORDS: &str = "index coin contract itemid 指数 合约 品种 股票";
@@ -116,13 +125,15 @@ const CHINESE_MODIFIERS: [&str; 14] =
 
 /// What a header means.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Name {
-    pub(super) role: Role,
+pub(crate) struct Name {
+    pub(crate) role: Role,
     /// Its place in the table.
-    pub(super) rank: usize,
-    pub(super) is_adjusted: bool,
+    pub(crate) rank: usize,
+    pub(crate) is_adjusted: bool,
     /// What else the header says, such as the ticker of `AAPL.Close`.
-    pub(super) qualifier: String,
+    pub(crate) qualifier: String,
+    /// The qualifier stands in brackets, as a unit does.
+    pub(crate) is_bracketed: bool,
 }
 
 static TABLE: LazyLock<HashMap<&str, (Role, usize, bool)>> = LazyLock::new(|| {
@@ -132,16 +143,16 @@ static TABLE: LazyLock<HashMap<&str, (Role, usize, bool)>> = LazyLock::new(|| {
     ranked.map(|(rank, (name, role, is_adjusted))| (name, (role, rank, is_adjusted))).collect()
 });
 
-fn is_in(list: &str, word: &str) -> bool {
-    list.split(' ').any(|one| one == word)
-}
-
-pub(super) fn may_head_symbols(header: &str) -> bool {
+pub(crate) fn may_head_symbols(header: &str) -> bool {
     is_in(SYMBOL_IF_WORDS, &key(header))
 }
 
+pub(crate) fn has_minus_as_flag(header: &str) -> bool {
+    is_in(SIGNED_AS_QUOTES, &key(header))
+}
+
 /// A header reduced to its letters and digits, in lower case.
-pub(super) fn key(header: &str) -> String {
+pub(crate) fn key(header: &str) -> String {
     plain(header).chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
@@ -164,7 +175,7 @@ fn words(header: &str) -> Vec<(usize, &str)> {
 }
 
 impl Name {
-    pub(super) fn of(header: &str) -> Option<Self> {
+    pub(crate) fn of(header: &str) -> Option<Self> {
         let header = plain(header);
         // Some services number their columns: "4. close".
         let header =
@@ -175,14 +186,15 @@ impl Name {
         let whole = key(header);
         if let Some(name) = Self::exactly(&whole) {
             // "Close %" is a change, and "Turnover %" a rate.
-            return Some(if header.contains('%') { Self { role: Role::Other, ..name } } else { name });
+            let is_other = header.contains('%') && name.role != Role::TurnoverRate;
+            return Some(if is_other { Self { role: Role::Other, ..name } } else { name });
         }
         Self::among_words(header).or_else(|| Self::after_prefix(&whole)).filter(|_| !header.contains('%'))
     }
 
     fn exactly(key: &str) -> Option<Self> {
         let &(role, rank, is_adjusted) = TABLE.get(key)?;
-        Some(Self { role, rank, is_adjusted, qualifier: String::new() })
+        Some(Self { role, rank, is_adjusted, qualifier: String::new(), is_bracketed: false })
     }
 
     /// The longest run of words that is a name, with the other words as its qualifier.
@@ -225,6 +237,7 @@ impl Name {
         } else if let Some((start, end)) = qualifier.filter(|_| !is_translated) {
             let start = if header[..start].ends_with('^') { start - 1 } else { start };
             name.qualifier = header[start..end].to_owned();
+            name.is_bracketed = header[..start].contains(['(', '[']);
         }
         (name.qualifier.is_empty() || name.role.is_measure() && name.role != Role::Value).then_some(name)
     }
@@ -245,7 +258,18 @@ impl Name {
         })
     }
 
-    pub(super) fn is_price(&self) -> bool {
+    /// The name by which a user may ask for it in any language.
+    pub(crate) fn usual(&self) -> Option<&'static str> {
+        let (_, names) = NAMES.iter().find(|(role, _)| *role == self.role && role.is_measure())?;
+        names.split(' ').next()
+    }
+
+    /// A word such as "price", which any series may bear in its title.
+    pub(crate) fn is_weak(&self) -> bool {
+        self.role == Role::Close && !self.is_adjusted && self.rank >= TABLE["last"].1
+    }
+
+    pub(crate) fn is_price(&self) -> bool {
         matches!(self.role, Role::Close | Role::Open | Role::High | Role::Low | Role::PreviousClose)
     }
 }

@@ -1,60 +1,14 @@
 //! Numbers as people write them.
 
-use super::table::{Field, has_digit, plain};
+use super::cell::{Cell, has_digit, plain};
 
-/// Compared in lower case.
-const MISSING: &[&str] = &[
-    "", ".", "..", "-", "--", "---", "?", "/", "na", "n/a", "n.a.", "n.a", "nan", "-nan", "nat", "nd",
-    "null", "(null)", "none", "nil", "missing", "<na>", "\\n", "#n/a", "#n/a n/a", "#na", "#nv", "#value!",
-    "#div/0!", "#ref!", "#num!", "#name?", "#null!", "停牌", "休市", "无", "空", "缺失",
-];
+/// In lower case, parted by bars. So is any other error of a spreadsheet, such as `#DIV/0!`.
+const MISSING: &str = "|.|..|-|--|---|?|/|na|n/a|n.a.|n.a|nan|-nan|nat|nd|null|(null)|none|nil|missing|<na>|\\n|\
+    #n/a|#n/a n/a|#na|#nv|#name?|停牌|休市|无|空|缺失";
 
 /// May stand before or after a number. One that ends or begins another comes after it.
-const UNITS: &[&str] = &[
-    "US$",
-    "HK$",
-    "NT$",
-    "CN¥",
-    "R$",
-    "C$",
-    "A$",
-    "S$",
-    "$",
-    "¥",
-    "￥",
-    "€",
-    "£",
-    "₹",
-    "₩",
-    "₽",
-    "₺",
-    "USD",
-    "EUR",
-    "GBP",
-    "JPY",
-    "CNY",
-    "RMB",
-    "HKD",
-    "CHF",
-    "CAD",
-    "AUD",
-    "INR",
-    "KRW",
-    "PLN",
-    "Rs.",
-    "Rs",
-    "zł",
-    "kr",
-    "美元",
-    "港元",
-    "港币",
-    "人民币",
-    "元",
-    "円",
-    "点",
-    "股",
-    "手",
-];
+const UNITS: &str = "US$ HK$ NT$ CN¥ R$ C$ A$ S$ $ ¥ ￥ € £ ₹ ₩ ₽ ₺ ฿ ₫ USD EUR GBP JPY CNY RMB HKD CHF CAD AUD INR \
+    KRW PLN Rs. Rs Rp zł kr 美元 港元 港币 人民币 元 円 원 点 股 手";
 
 /// Suffixes and their powers of ten.
 const SCALES: &[(&str, i32)] = &[
@@ -74,24 +28,27 @@ const SCALES: &[(&str, i32)] = &[
 
 /// The decimal mark. The other of the two may group digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Mark {
+pub enum Mark {
+    /// 1,234.5
     Point,
+    /// 1.234,5
     Comma,
 }
 
-pub(super) fn is_missing(text: &str) -> bool {
+pub(crate) fn is_missing(text: &str) -> bool {
     let text = plain(text);
-    MISSING.iter().any(|spelling| spelling.eq_ignore_ascii_case(&text))
+    let is_error = text.starts_with('#') && text.ends_with('!') && !text.contains(' ');
+    is_error || MISSING.split('|').any(|spelling| spelling.eq_ignore_ascii_case(&text))
 }
 
 /// The text's value under either mark, the point first.
-pub(super) fn any_number(text: &str) -> Option<f64> {
+pub(crate) fn any_number(text: &str) -> Option<f64> {
     Mark::Point.parse(text).or_else(|| Mark::Comma.parse(text))
 }
 
 impl Mark {
     /// The only mark under which the text is a number.
-    pub(super) fn proved_by(text: &str) -> Option<Self> {
+    pub(crate) fn proved_by(text: &str) -> Option<Self> {
         match (Self::Point.parse(text), Self::Comma.parse(text)) {
             (Some(_), None) => Some(Self::Point),
             (None, Some(_)) => Some(Self::Comma),
@@ -101,16 +58,18 @@ impl Mark {
 
     /// A finite number, NaN for a missing one, and `None` for anything else.
     #[inline]
-    pub(super) fn value(self, field: Field) -> Option<f64> {
-        match field {
-            Field::Number(number) => (!number.is_infinite()).then_some(number),
-            Field::Text(text) => self.parse(text).or_else(|| is_missing(text).then_some(f64::NAN)),
+    pub(crate) fn value(self, cell: Cell) -> Option<f64> {
+        match cell {
+            Cell::Empty => Some(f64::NAN),
+            Cell::Number(number) => number.is_finite().then_some(number),
+            Cell::Text(text) => self.parse(text).or_else(|| is_missing(text).then_some(f64::NAN)),
+            Cell::Moment(_) | Cell::Time(_) => None,
         }
     }
 
     /// A finite number.
     #[inline]
-    pub(super) fn parse(self, text: &str) -> Option<f64> {
+    pub(crate) fn parse(self, text: &str) -> Option<f64> {
         let decimal = if self == Self::Point { b'.' } else { b',' };
         short_decimal(text.as_bytes(), decimal).or_else(|| self.parse_unusual(text))
     }
@@ -162,7 +121,8 @@ fn without_unit(text: &str) -> &str {
     if text.is_ascii() && !text.contains('$') && text.bytes().filter(u8::is_ascii_alphabetic).count() < 2 {
         return text;
     }
-    UNITS.iter().find_map(|unit| text.strip_prefix(unit).or(text.strip_suffix(unit))).unwrap_or(text).trim()
+    let bare = UNITS.split(' ').find_map(|unit| text.strip_prefix(unit).or(text.strip_suffix(unit)));
+    bare.unwrap_or(text).trim()
 }
 
 fn with_exponent(text: &str) -> Option<(&str, i32)> {

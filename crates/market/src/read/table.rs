@@ -1,141 +1,112 @@
-//! Rows of cells, whatever the file's format.
+//! A DataFrame, and what its source knows beside it.
 
-use std::borrow::Cow;
-use std::ops::ControlFlow;
+use std::collections::BTreeMap;
 
-use super::error::{ReadError, Result};
-use super::numbers::is_missing;
+use polars::prelude::{DataFrame, DataType};
 
-/// The layout is decided from at most this many rows with values, and this many cells.
-const HEAD_ROWS: usize = 1000;
-const HEAD_CELLS: usize = 200_000;
-pub(super) const MOST_COLUMNS: usize = 20_000;
+use super::cell::trimmed;
+use super::error::{ReadError, Result, refusal};
 
-pub(super) trait Table {
-    /// The first rows that are not blank.
-    fn head(&self) -> &[HeadRow];
+pub(crate) const MOST_COLUMNS: usize = 20_000;
 
-    /// Visits the rows from `first_line` on. Only the cells of `columns`, which ascend, are filled in.
-    fn scan(&self, first_line: u32, columns: &[usize], visit: &mut Visit) -> Result<()>;
+/// The rows below a header. Rows and columns count from 0.
+#[derive(Default)]
+pub(crate) struct Table {
+    pub(crate) frame: DataFrame,
+    pub(crate) header: Header,
+    /// A column has one type. A cell of another is null in the frame, and its text is here, by column and row.
+    pub(crate) misfits: BTreeMap<(usize, u32), String>,
+    pub(crate) origin: Origin,
+}
 
-    /// What parts the cells, in text. Only there can a row be ragged.
-    fn separator(&self) -> Option<char> {
-        None
+#[derive(Default)]
+pub(crate) struct Header {
+    /// One for each column. Unlike a frame's names, they may be empty or repeat.
+    pub(crate) labels: Vec<String>,
+    /// The other rows above the data: titles, units, tickers.
+    pub(crate) others: Vec<TextRow>,
+    /// The line of the labels, if there are any.
+    pub(crate) line: Option<u32>,
+}
+
+#[derive(Clone)]
+pub(crate) struct TextRow {
+    pub(crate) line: u32,
+    pub(crate) cells: Vec<String>,
+}
+
+/// Where the rows come from.
+#[derive(Default)]
+pub(crate) struct Origin {
+    /// In words.
+    pub(crate) format: String,
+    /// What parts the cells, if the source is text.
+    pub(crate) separator: Option<char>,
+    /// A workbook shows whole numbers with leading zeros, to this many digits.
+    pub(crate) code_digits: usize,
+    /// The first row and the name of each file, where several make the table.
+    pub(crate) files: Vec<(u32, String)>,
+    /// The row and the line at which each run of consecutive lines starts.
+    pub(crate) lines: Vec<(u32, u32)>,
+    /// The rows of text that have the wrong number of fields, with that number and the right one.
+    pub(crate) ragged: BTreeMap<u32, (usize, usize)>,
+}
+
+impl Table {
+    /// A row's number, from 1, stands for its line.
+    pub(crate) fn of_frame(frame: DataFrame, format: &str) -> Self {
+        let labels = frame.columns().iter().map(|column| trimmed(column.name()).to_owned()).collect();
+        let origin = Origin { format: format.into(), lines: vec![(0, 1)], ..Origin::default() };
+        Self { frame, header: Header { labels, ..Header::default() }, misfits: BTreeMap::new(), origin }
     }
 
-    /// The format, in words.
-    fn describe(&self) -> String;
-}
-
-pub(super) type Visit<'v> = dyn FnMut(&Row) -> ControlFlow<()> + 'v;
-
-pub(super) struct Row<'a> {
-    pub(super) line: u32,
-    pub(super) width: Width,
-    pub(super) cells: &'a [Field<'a>],
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Width {
-    pub(super) fields: usize,
-    /// The fields up to the last that is not empty.
-    pub(super) filled: usize,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Field<'a> {
-    /// Already [`trimmed`].
-    Text(&'a str),
-    Number(f64),
-}
-
-impl<'a> Field<'a> {
-    pub(super) const EMPTY: Self = Self::Text("");
-
-    pub(super) fn text(self) -> Cow<'a, str> {
-        match self {
-            Self::Text(text) => text.into(),
-            Self::Number(number) => number.to_string().into(),
-        }
-    }
-
-    pub(super) fn is_empty(self) -> bool {
-        matches!(self, Self::Text(""))
+    /// Adds the rows of `more`, whose lines are `shift` further on than it says. Where the types of a
+    /// column differ, it becomes text.
+    pub(crate) fn append(&mut self, mut more: Self, shift: u32) -> Result<()> {
+        let (top, origin) = (self.frame.height() as u32, &mut self.origin);
+        self.misfits.extend(more.misfits.into_iter().map(|((at, row), text)| ((at, top + row), text)));
+        origin.files.extend(more.origin.files.into_iter().map(|(row, name)| (top + row, name)));
+        origin.lines.extend(more.origin.lines.iter().map(|(row, line)| (top + row, line + shift)));
+        origin.ragged.extend(more.origin.ragged.into_iter().map(|(row, fields)| (top + row, fields)));
+        let mut stack = || {
+            for at in 0..self.frame.width().min(more.frame.width()) {
+                if self.frame.columns()[at].dtype() != more.frame.columns()[at].dtype() {
+                    self.frame.try_apply_at_idx(at, |column| column.cast(&DataType::String))?;
+                    more.frame.try_apply_at_idx(at, |column| column.cast(&DataType::String))?;
+                }
+            }
+            self.frame.vstack_mut(&more.frame).map(drop)
+        };
+        stack().map_err(|error| refusal!("its columns differ from those before: {error}", "export it again"))
     }
 }
 
-pub(super) struct HeadRow {
-    pub(super) line: u32,
-    pub(super) cells: Vec<String>,
-}
-
-impl HeadRow {
-    pub(super) fn cell(&self, column: usize) -> &str {
+impl TextRow {
+    pub(crate) fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", String::as_str)
     }
 }
 
-impl Width {
-    pub(super) fn of(cells: &[String]) -> Self {
-        let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
-        Self { fields: cells.len(), filled }
+impl Origin {
+    pub(crate) fn line(&self, row: u32) -> u32 {
+        run_of(&self.lines, row).map_or(0, |(first, line)| line + (row - first))
+    }
+
+    pub(crate) fn blame(&self, row: u32, error: ReadError) -> ReadError {
+        error.on_line(self.line(row)).in_file(run_of(&self.files, row).map_or("", |(_, name)| name))
+    }
+
+    pub(crate) fn refuse_ragged(&self, row: u32) -> Result<()> {
+        let Some(&(fields, right)) = self.ragged.get(&row) else { return Ok(()) };
+        let help = match fields > right {
+            true => "put quotes around numbers and text that contain the separator, or save with semicolons",
+            false => "complete the row or remove it",
+        };
+        let fields = words::counted(fields, "field");
+        Err(self.blame(row, refusal!("the row has {fields}, but the table has {right}", "{help}")))
     }
 }
 
-/// Takes the head from a table's rows.
-pub(super) fn head_of(rows: impl Iterator<Item = HeadRow>) -> Result<Vec<HeadRow>> {
-    let mut head = Vec::new();
-    let (mut widest, mut telling) = (0, 0);
-    for row in rows.filter(|row| Width::of(&row.cells).filled > 0) {
-        widest = widest.max(row.cells.len());
-        if widest > MOST_COLUMNS {
-            let cause = format!("there are more columns than the limit of {MOST_COLUMNS}");
-            return Err(ReadError::new(cause, "write one row for each date and symbol").on_line(row.line));
-        }
-        // The years before a listing may be nothing but dates and symbols, which come first.
-        let mut values = row.cells.iter().skip(widest.div_ceil(2));
-        telling += usize::from(widest == 1 || values.any(|cell| has_digit(cell) || !is_missing(cell)));
-        head.push(row);
-        if telling == HEAD_ROWS || head.len() >= 50 && head.len() * widest > HEAD_CELLS {
-            break;
-        }
-    }
-    Ok(head)
-}
-
-/// Without the spaces and invisible characters around it, or the `'…` and `="…"` that keep a spreadsheet
-/// from eating leading zeros.
-#[inline]
-pub(super) fn trimmed(text: &str) -> &str {
-    match text.as_bytes() {
-        [first, .., last] if first.is_ascii_alphanumeric() && last.is_ascii_graphic() => text,
-        _ => {
-            let text = text.trim_matches(|c: char| {
-                c.is_whitespace() || c.is_control() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{feff}')
-            });
-            let formula = text.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
-            formula.unwrap_or(text).trim_matches('\'')
-        }
-    }
-}
-
-/// With full-width forms, typographic dashes and special spaces as their ASCII counterparts, and
-/// without accents that are stored apart from their letters.
-pub(super) fn plain(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() {
-        return text.into();
-    }
-    let ascii = |c: char| match c {
-        '！'..='～' => char::from((c as u32 - 0xFEE0) as u8),
-        '\u{2010}'..='\u{2015}' | '−' => '-',
-        '’' => '\'',
-        '。' => '.',
-        _ if c.is_whitespace() => ' ',
-        _ => c,
-    };
-    text.chars().filter(|c| !('\u{300}'..='\u{36f}').contains(c)).map(ascii).collect()
-}
-
-pub(super) fn has_digit(text: &str) -> bool {
-    text.chars().any(|c| matches!(c, '0'..='9' | '０'..='９'))
+fn run_of<T>(runs: &[(u32, T)], row: u32) -> Option<&(u32, T)> {
+    runs[..runs.partition_point(|run| run.0 <= row)].last()
 }

@@ -1,4 +1,4 @@
-//! The fixtures were written by openpyxl, xlwt and Python's polars, and hold `THREE_DAYS`.
+//! The fixtures were written by openpyxl, xlwt pandas and Python's polars, and hold `THREE_DAYS`.
 
 use std::fs::{self, File};
 
@@ -24,7 +24,8 @@ fn workbooks_and_parquet_read_like_text() {
     }
     assert_reads_with(XLS, &with(|options| options.date_format = Some("%d/%m/%Y".into())), THREE_DAYS);
     assert_eq!(dataset(ZONED).series[0].symbol, "AA");
-    assert_refused_with(ZONED, &column("volume"), &["<type Int8>"]);
+    assert_eq!(dataset_with(ZONED, &column("volume")).series[0].values.len(), 2);
+    assert_refused(include_bytes!("../fixtures/periods.parquet"), &["to_timestamp"]);
 }
 
 #[test]

@@ -19,11 +19,11 @@ fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
 fn the_bundled_series_are_whole_and_raise_no_alarm() {
     let summaries = BUILTINS.map(|name| builtin(name, &ReadOptions::default()).summary());
     let expected = [
-        "builtin:csi300: close, 4857 rows from 2006-01-06 to 2025-12-31",
-        "builtin:sp500: close, 5031 rows from 1999-01-04 to 2018-12-31",
+        "builtin:csi300: close, 4,857 rows from 2006-01-06 to 2025-12-31",
+        "builtin:sp500: close, 5,031 rows from 1999-01-04 to 2018-12-31",
         "builtin:sunspots: sunspots, 309 rows from 1700-01-01 to 2008-01-01",
-        "builtin:random-walk: close, 5000 rows without dates, taken as oldest first",
-        "builtin:mackey-glass: value, 2000 rows without dates, taken as oldest first",
+        "builtin:random-walk: close, 5,000 rows without dates, taken as oldest first",
+        "builtin:mackey-glass: value, 2,000 rows without dates, taken as oldest first",
     ];
     assert_eq!(summaries, expected);
     for name in ["csi300", "sp500"] {

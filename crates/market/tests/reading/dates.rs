@@ -35,7 +35,10 @@ fn one_day_reads_the_same_in_every_spelling() {
         "2024-01-31 11-PM",
         "2024-01-30 24:00",
         "45322",
-        "739282",
+        "31/01/2567",
+        "113/01/31",
+        "1130131",
+        "民國113年1月31日",
         "1706659200",
         "1706659200000",
         "1706659200000000000",
@@ -98,6 +101,7 @@ fn a_two_digit_year_is_the_part_that_changes_least() {
 #[test]
 fn several_rows_a_day_keep_their_times() {
     let expected = "2024-01-02T09:30:00 1, 2024-01-02T13:05:00 2";
+    assert_reads("date,time,close\n2024-01-02 00:00:00,09:30,1\n2024-01-02 00:00:00,13:05,2", expected);
     assert_reads(file(&["2024-01-02 09:30", "2024/1/2 下午1:05"]), expected);
     assert_reads("日期,时间,收盘\n2024/01/02,1305,2\n2024/01/02,0930,1", expected);
     assert_reads("date,time,close\n2024-01-02,20240102093000000,1\n2024-01-02,20240102130500000,2", expected);
@@ -142,11 +146,11 @@ fn a_night_session_dated_by_the_next_day_stays_before_that_day() {
         rows(&night.series[0]),
         "2024-01-02T21:00:00 1, 2024-01-03T09:00:00 2, 2024-01-03T21:00:00 3, 2024-01-04T09:00:00 4"
     );
-    assert_eq!(night.findings("prices"), [market::Finding::NightSessions]);
+    assert_eq!(night.findings("prices"), [Finding::NightSessions]);
     dates.rotate_left(2);
     let newest_first = dataset(file(&dates));
     assert_eq!(newest_first.series[0].values, [4.0, 3.0, 2.0, 1.0]);
-    assert_eq!(newest_first.findings("prices"), []);
+    assert_eq!(newest_first.findings("prices"), [Finding::Reversed]);
 }
 
 #[test]

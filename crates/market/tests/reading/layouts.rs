@@ -117,6 +117,14 @@ fn footers_blank_rows_and_repeated_headers_are_no_data() {
 fn encodings_are_detected_or_given() {
     let file = table("日期,开盘价,收盘价", "D,9,C");
     assert_reads(encoding_rs::GBK.encode(&file).0, THREE_DAYS);
+    for (encoding, header) in [
+        (encoding_rs::BIG5, "日期,開盤價,收盤價,成交量"),
+        (encoding_rs::SHIFT_JIS, "日付,始値,終値,出来高"),
+        (encoding_rs::EUC_KR, "날짜,시가,종가,거래량"),
+        (encoding_rs::WINDOWS_1252, "Date,Ouverture,Clôture,Volume"),
+    ] {
+        assert_reads(encoding.encode(&table(header, "D,9,C,7")).0, THREE_DAYS);
+    }
     assert_reads(format!("\u{feff}{file}"), THREE_DAYS);
     let utf16: Vec<u8> = format!("\u{feff}{file}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_reads(&utf16, THREE_DAYS);
@@ -148,7 +156,7 @@ fn several_columns_without_a_header_need_names() {
     assert_refused_with(
         &file,
         &with(|options| options.names = words("a,b,c,d,e,f")),
-        &["6 names for 5 columns"],
+        &["no column 6", "only these 5"],
     );
 }
 
@@ -217,6 +225,7 @@ fn what_is_no_table_is_named() {
     assert_refused("date,close\n", &["no rows"]);
     assert_refused("date,close\n2024-01-02,5 apples", &["prices.csv:2", "\"5 apples\""]);
     assert_refused("<html><table><tr><td>1</td></tr></table>", &["web page"]);
+    assert_refused("MATLAB 5.0 MAT-file, Platform: PCWIN64", &["MAT-file", "writetable"]);
     assert_refused("[{\"close\": 1}]", &["JSON"]);
     assert_refused("symbol,2024-01-02,2024-01-03,2024-01-04\nAA,1,2,3", &["transpose"]);
     assert_refused("1,".repeat(20_001), &["limit of 20000"]);
@@ -228,4 +237,47 @@ fn a_flag_called_adjusted_is_not_the_close() {
         let file = format!("date,close,adjusted\n2024-01-02,10.5,{first}\n2024-01-03,11.5,{second}\n");
         assert_eq!(dataset(file).series[0].values, [10.5, 11.5]);
     }
+}
+
+#[test]
+fn some_columns_may_be_renamed_and_the_rest_keep_their_headers() {
+    let file = table("Päivä,Close,Päätös,Volume", "D,9,C,7");
+    for names in ["päätös=close", "3=close", ",,close", "date,open,close"] {
+        let options =
+            with(|options| (options.names, options.extra_columns) = (words(names), words("volume")));
+        assert_reads_with(&file, &options, THREE_DAYS);
+    }
+    assert_refused_with(&file, &with(|options| options.names = words("Päätos=close")), &["did you mean"]);
+}
+
+#[test]
+fn a_column_that_would_be_used_but_cannot_be_read_is_refused_by_name() {
+    for cell in ["", "#VALUE!", "12 lb"] {
+        assert_refused(table("date,close,Adj Close", &format!("D,C,{cell}")), &["\"Adj Close\""]);
+    }
+    assert_refused(table("date,close", ",C"), &["\"date\" is empty"]);
+    let wide = dataset(table("date,AA,BB,CC", "D,C,C,12 lb"));
+    assert_eq!((wide.series.len(), &*wide.rejected[0].symbol), (2, "CC"));
+}
+
+#[test]
+fn closes_that_mostly_lie_outside_their_range_show_that_columns_have_moved() {
+    let file = dated("date,high,low,close", 20, |day, row| format!("{day},12.5,10.5,{}", 500 + row));
+    assert_refused(&file, &["outside their high and low", "data.column (--column)"]);
+    assert_eq!(dataset_with(&file, &column("close")).series[0].values.len(), 20);
+    assert_refused(dated("date,close,", 20, |day, row| format!("{day},12,{row}")), &["decimal commas"]);
+}
+
+#[test]
+fn a_second_table_is_left_but_a_second_page_is_read() {
+    let first = "date,close\n2024-01-02,10.5\n2024-01-03,11\n";
+    for second in
+        ["\nYearly\ndate,close\n2023,7\n2024,8", "\nyear,mean,least\n2023,7,1", "\nwhat,value\nmean,3"]
+    {
+        let dataset = dataset(format!("{first}2024-01-04,1234.25\n{second}"));
+        assert_eq!(rows(&dataset.series[0]), THREE_DAYS);
+        assert!(dataset.findings("prices").iter().any(|found| matches!(found, Finding::SecondTable { .. })));
+    }
+    assert_reads(format!("{first}\nPage two\ndate,close\n2024-01-04,1234.25"), THREE_DAYS);
+    assert_refused(format!("{first}\nNote,closed\n2024-01-04,1234.25"), &["prices.csv:5"]);
 }

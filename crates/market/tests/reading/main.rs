@@ -4,16 +4,22 @@ mod binary;
 mod builtin;
 mod dates;
 mod findings;
+mod frames;
+mod guesses;
 mod inputs;
+mod later_rows;
 mod layouts;
 mod mutations;
 mod numbers;
 mod round_trip;
+mod sheets;
 mod symbols;
 
-use market::{Dataset, ReadOptions, Series, read_bytes};
+use chrono::{Datelike, Days, NaiveDate};
+use market::{Dataset, Finding, ReadOptions, Series, read_bytes};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
+use words::Language;
 
 /// What most examples hold, in the form of [`rows`].
 const THREE_DAYS: &str = "2024-01-02 10.5, 2024-01-03 11, 2024-01-04 1234.25";
@@ -43,6 +49,27 @@ fn dataset_with(file: impl AsRef<[u8]>, options: &ReadOptions) -> Dataset {
 #[track_caller]
 fn dataset(file: impl AsRef<[u8]>) -> Dataset {
     dataset_with(file, &ReadOptions::default())
+}
+
+/// 2024-01-01.
+fn monday() -> NaiveDate {
+    NaiveDate::from_ymd_opt(2024, 1, 1).unwrap()
+}
+
+/// Mondays to Fridays.
+fn working_days(first: NaiveDate) -> impl Iterator<Item = NaiveDate> {
+    first.iter_days().filter(|day| day.weekday().number_from_monday() <= 5)
+}
+
+/// A line for each of some working days from [`monday`], made from the day and its number.
+fn dated(header: &str, count: usize, line: impl Fn(NaiveDate, usize) -> String) -> String {
+    working_days(monday())
+        .zip(0..count)
+        .fold(header.to_owned(), |text, (day, row)| text + "\n" + &line(day, row))
+}
+
+fn english(finding: &Finding) -> String {
+    finding.text(Language::English)
 }
 
 fn rows(series: &Series) -> String {

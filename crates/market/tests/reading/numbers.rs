@@ -1,3 +1,5 @@
+use market::Mark;
+
 use super::*;
 
 fn file(header: &str, cells: &[&str]) -> String {
@@ -56,8 +58,23 @@ fn the_decimal_mark_comes_from_the_cells_that_prove_it() {
     assert_eq!(values("close", &["1.234", "987,5"]), [1234.0, 987.5]);
     assert_reads("date;close;change\n2024-01-02;1.234;0,5%", "2024-01-02 1234");
     assert_refused(file("close", &["1.5", "2.5", "3,5"]), &["prices.csv:4", "another decimal mark"]);
-    let doubtful = dataset(file("close", &["1,234", "1,250"]));
-    assert!(doubtful.findings("prices")[0].to_string().contains("1,234 could be for decimals or thousands"));
+    assert_eq!(values("close", &["992", "1.006", "1.010"]), [992.0, 1006.0, 1010.0]);
+    assert_eq!(values("close", &["1", "1,006", "1,010"]), [1.0, 1.006, 1.01]);
+    assert_eq!(values("close", &["1.006", "1.010"]), [1.006, 1.01]);
+}
+
+#[test]
+fn a_mark_that_nothing_proves_is_asked_for() {
+    for text in
+        ["date\tclose\n2024-01-02\t1,234", "date,close\n2024-01-02,\"1,234\"", "date;close\n2024-01-02;1.234"]
+    {
+        assert_refused(text, &["prices.csv:2", "decimals or for thousands", "data.decimal (--decimal)"]);
+        let mut both = [Mark::Point, Mark::Comma].map(|mark| {
+            dataset_with(text, &with(|options| options.decimal = Some(mark))).series[0].values[0]
+        });
+        both.sort_by(f64::total_cmp);
+        assert_eq!(both, [1.234, 1234.0]);
+    }
 }
 
 #[test]
@@ -77,13 +94,18 @@ fn missing_values_are_dropped_and_counted() {
     let dataset =
         dataset(file("close", &["", "null", "1", "NaN", ".", "--", "#N/A", "n/a", "None", "停牌", "—", "2"]));
     assert_eq!(dataset.series[0].values, [1.0, 2.0]);
-    assert_eq!(dataset.findings("prices")[0].to_string(), "dropped 10 rows without a value");
+    assert_eq!(english(&dataset.findings("prices")[0]), "dropped 10 rows without a value");
 }
 
 #[test]
 fn zero_is_dropped_only_where_it_cannot_be_a_price() {
     assert_eq!(values("close", &["5", "0", "0.00", "6"]), [5.0, 6.0]);
-    assert_eq!(values("close", &["5", "0", "-3"]), [5.0, 0.0, -3.0]);
+    assert_eq!(values("close", &["5", "0", "-3", "0"]), [5.0, -3.0, 0.0]);
+    assert_eq!(
+        values("price", &["40", "31", "19", "8", "0", "0", "12"]),
+        [40.0, 31.0, 19.0, 8.0, 0.0, 0.0, 12.0]
+    );
+    assert_eq!(values("price", &["40", "36", "32.4", "29.2", "0", "26"]), [40.0, 36.0, 32.4, 29.2, 26.0]);
     assert_eq!(values("rate", &["5", "0", "6"]), [5.0, 0.0, 6.0]);
 }
 
@@ -100,4 +122,10 @@ fn a_stray_word_is_refused_wherever_it_stands() {
         }
     }
     assert_reads("date,close,high,low\n2024-01-02,2,oops,1\n2024-01-03,2,3,1", "2024-01-02 2, 2024-01-03 2");
+}
+
+#[test]
+fn a_minus_is_a_flag_only_under_the_names_that_use_it_so() {
+    assert_eq!(values("PRC", &["-29.5", "29.75", "-30"]), [29.5, 29.75, 30.0]);
+    assert_eq!(values("close", &["18.27", "-37.63", "10.01"]), [18.27, -37.63, 10.01]);
 }

@@ -1,6 +1,6 @@
 //! A random series, written in a random combination of forms, reads back as itself.
 
-use chrono::{Days, NaiveDate};
+use chrono::{NaiveDateTime, TimeDelta};
 use market::Date;
 
 use super::*;
@@ -13,7 +13,8 @@ const HEADERS: [[&str; 6]; 5] = [
     ["日期_Date", "代码_Code", "昨收_PrevClose", "开盘_Open", "收盘_Close", "成交量_Volume"],
     ["<DATE> ", "<TICKER> ", "PREV. CLOSE ", "<OPEN> ", "LAST ", "<VOL> "],
 ];
-const DATE_FORMATS: [&str; 12] = [
+/// A word in braces is one of the forms of [`Form::date`].
+const DATE_FORMATS: [&str; 21] = [
     "%Y-%m-%d",
     "%Y/%-m/%-d",
     "%Y%m%d",
@@ -26,6 +27,15 @@ const DATE_FORMATS: [&str; 12] = [
     "%Y年%-m月%-d日",
     "%Y-%m-%d 00:00:00+08:00",
     "%Y.%m.%d 15:00",
+    "%y-%b-%d",
+    "%y%m%d",
+    "%d/%m/{thai}",
+    "{taiwanese}/%m/%d",
+    "{excel}",
+    "{matlab}",
+    "{python}",
+    "{unix}",
+    "{utc}",
 ];
 
 type Observations = (Vec<Date>, Vec<f64>);
@@ -34,6 +44,7 @@ struct Form {
     header: [&'static str; 6],
     /// Indices into the header, in the file's order.
     columns: Vec<usize>,
+    first_day: NaiveDate,
     date_format: &'static str,
     /// The marks for thousands and decimals.
     marks: (&'static str, &'static str),
@@ -50,15 +61,37 @@ impl Form {
         for last in 1..columns.len() {
             columns.swap(last, dice.below(last + 1));
         }
+        let date_format = dice.pick(&DATE_FORMATS);
+        // Before its year 100, a Taiwanese date may be a sound date of the last century too.
+        let age = dice.below(if date_format.contains("taiwanese") { 4_700 } else { 12_000 });
         Self {
             header: dice.pick(&HEADERS),
             columns,
-            date_format: dice.pick(&DATE_FORMATS),
+            first_day: monday() - Days::new(age as u64),
+            date_format,
             marks: dice.pick(&[("", "."), (",", "."), ("", ","), (".", ","), (" ", ","), ("'", ".")]),
             currency: dice.pick(&["", "", "$", "￥"]),
             separator: dice.pick(&[",", ", ", ";", "\t", "|"]),
             quotes_all: dice.one_in(3),
         }
+    }
+
+    /// The last two are midnight in Shanghai.
+    fn date(&self, day: NaiveDate) -> String {
+        let (days, midnight) =
+            (day.to_epoch_days(), NaiveDateTime::from(day).and_utc() - TimeDelta::hours(8));
+        let forms = [
+            ("{thai}", (day.year() + 543).to_string()),
+            ("{taiwanese}", (day.year() - 1911).to_string()),
+            ("{excel}", (days + 25_569).to_string()),
+            ("{matlab}", (days + 719_529).to_string()),
+            ("{python}", (days + 719_163).to_string()),
+            ("{unix}", midnight.timestamp().to_string()),
+            ("{utc}", midnight.to_rfc3339()),
+        ];
+        forms
+            .iter()
+            .fold(day.format(self.date_format).to_string(), |text, (form, value)| text.replace(form, value))
     }
 
     fn price(&self, cents: usize) -> String {
@@ -82,11 +115,10 @@ impl Form {
 
 /// Adds one symbol's lines, some of them missing, suspended or repeated, and returns what they mean.
 fn write_series(dice: &mut Dice, form: &Form, symbol: &str, lines: &mut Vec<String>) -> Observations {
-    let mut day = NaiveDate::from_ymd_opt(1990, 1, 1).unwrap() + Days::new(dice.below(12_000) as u64);
+    let days = working_days(form.first_day + Days::new(dice.below(20) as u64));
     let mut cents = dice.pick(&[2_000, 99_900, 350_000]);
     let (mut dates, mut values) = (Vec::new(), Vec::new());
-    for _ in 0..35 + dice.below(30) {
-        day = day + Days::new(dice.pick(&[1, 1, 1, 1, 3]));
+    for day in days.take(35 + dice.below(30)) {
         let previous = form.price(cents);
         cents = cents * (980 + dice.below(41)) / 1000;
         let close = match dice.below(20) {
@@ -98,7 +130,7 @@ fn write_series(dice: &mut Dice, form: &Form, symbol: &str, lines: &mut Vec<Stri
                 form.price(cents)
             }
         };
-        let (date, volume) = (day.format(form.date_format).to_string(), dice.below(10_000_000).to_string());
+        let (date, volume) = (form.date(day), dice.below(10_000_000).to_string());
         let line = form.line([&date, symbol, &previous, &previous, &close, &volume]);
         lines.extend(std::iter::repeat_n(line, if dice.one_in(30) { 2 } else { 1 }));
     }
@@ -120,7 +152,8 @@ fn save(dice: &mut Dice, form: &Form, mut lines: Vec<String>) -> Vec<u8> {
     );
     lines.push(dice.pick(&["", "数据来源：某终端", "Saved in 2024, by hand"]).into());
     let text = lines.join(dice.pick(&["\n", "\r\n", "\r"]));
-    match dice.below(4) {
+    // Any encoding could be meant by a few bytes.
+    match dice.below(if form.header[0].is_ascii() { 3 } else { 4 }) {
         0 => text.into_bytes(),
         1 => format!("\u{feff}{text}").into_bytes(),
         2 => format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
@@ -139,10 +172,10 @@ pub(super) fn random_file(dice: &mut Dice) -> (Vec<u8>, Vec<Observations>) {
 
 #[test]
 fn every_combination_of_forms_reads_back() {
-    for seed in 0..300 {
+    for seed in 0..400 {
         let (file, expected) = random_file(&mut Dice::new(seed));
-        let found: Vec<_> =
-            dataset(&file).series.into_iter().map(|series| (series.dates, series.values)).collect();
-        assert!(found == expected, "seed {seed}:\n{}", String::from_utf8_lossy(&file));
+        let read = dataset(&file);
+        let found: Vec<_> = read.series.iter().map(|one| (one.dates.clone(), one.values.clone())).collect();
+        assert!(found == expected, "seed {seed}: {}\n{}", read.details(), market::decode_text(&file));
     }
 }

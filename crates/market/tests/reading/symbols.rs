@@ -47,6 +47,118 @@ fn each_symbol_of_a_wide_table_has_its_own_extra_columns() {
 }
 
 #[test]
+fn a_symbol_that_lacks_a_column_gets_an_empty_one() {
+    let options = with(|options| options.extra_columns = words("volume"));
+    let volumes =
+        |dataset: &Dataset| format!("{:?}", [0, 1].map(|at| dataset.series[at].columns[0].values[0]));
+    for header in [
+        "Date,AA.Close,AA.Volume,BB.Close",
+        "Price,Close,Volume,Close\nTicker,AA,AA,BB",
+        ",AA,,BB\n,Close,Volume,Close",
+    ] {
+        let file = format!("{header}\n2024-01-02,1.5,9,3.5");
+        assert_eq!(volumes(&dataset_with(&file, &options)), "[9.0, NaN]", "{header}");
+        let alone = ReadOptions {
+            column: Some(if header.contains('.') { "BB.Close" } else { "BB" }.into()),
+            ..options.clone()
+        };
+        assert_refused_with(&file, &alone, &["no column \"volume\""]);
+    }
+    let folder =
+        folder_of(&[("AA.csv", "date,close,成交量\n2024-01-02,1,9"), ("BB.csv", "date,close\n2024-01-02,3")]);
+    let dataset = read(&Source::Path(folder.path().into()), &options).unwrap();
+    assert_eq!((&*volumes(&dataset), dataset.header("volume")), ("[9.0, NaN]", Some("成交量")));
+    assert!(dataset.summary().contains("volume is \"成交量\""));
+}
+
+#[test]
+fn another_symbols_column_may_be_asked_for_by_its_whole_name() {
+    for (header, name) in [("Date,AA.Close,BB.Close", "BB.Close"), ("Date,AA,BB", "BB")] {
+        let options = with(|options| options.extra_columns = words(name));
+        assert_eq!(
+            dataset_with(format!("{header}\n2024-01-02,1.5,3.5"), &options).series[0].columns[0].values,
+            [3.5]
+        );
+    }
+}
+
+#[test]
+fn two_names_never_mean_one_column() {
+    let asking = |names: &str| with(|options| options.extra_columns = words(names));
+    let file = "日期,收盘,成交额,换手率\n2024-01-02,1.5,900,0.5";
+    assert_refused_with(file, &asking("turnover"), &["\"成交额\", \"换手率\""]);
+    assert_refused_with(file, &asking("amount,成交额"), &["both the column \"成交额\""]);
+    assert_eq!(dataset_with(file, &asking("amount,turnover_rate")).header("turnover_rate"), Some("换手率"));
+}
+
+#[test]
+fn columns_without_dates_are_symbols_only_if_the_user_says_so() {
+    for file in ["cement,water,strength\n1.5,2.5,3\n4,5.5,6", "t,cement,water\n1,2.5,3\n2,5.5,6"] {
+        assert_refused(file, &["without dates", "data.column (--column)", "data.symbols (--symbols)"]);
+        assert_eq!(
+            symbols(&dataset_with(file, &with(|options| options.symbols = words("cement,water")))),
+            ["cement", "water"]
+        );
+    }
+}
+
+#[test]
+fn a_weak_name_hides_no_other_series() {
+    let of = |header: &str| symbols(&dataset(format!("{header}\n2024-01-02,1.5,2.5,3.5"))).join(",");
+    assert_eq!(of("date,Gold price,Index,Rate"), "Gold price,Index,Rate");
+    assert_eq!(of("date,Gold close,Money supply,Rate"), "Gold close,Money supply,Rate");
+    assert_eq!(of("date,AA.Adjusted,AA.Close,BB.Close"), "AA,BB");
+    assert_eq!(of("date,AA.Open,AA.Close,mood"), "prices");
+    assert_eq!(of("date,Price (USD/oz),mood,heat"), "prices");
+}
+
+#[test]
+fn a_bar_is_told_by_its_behaviour_and_a_yield_curve_is_no_bar() {
+    let close = |row: usize| 100.0 + (row * row % 7) as f64;
+    let bar = |day, row| {
+        format!(
+            "{day},{},{},{},{}",
+            close(row),
+            close(row).max(close(row + 1)) + 0.5,
+            close(row).min(close(row + 1)) - 0.5,
+            close(row + 1)
+        )
+    };
+    assert_refused(dated("date,Kurs otw,Kurs maks,Kurs najn,Kurs zamk", 40, bar), &["plainly the close"]);
+    let curve = |day, row| {
+        format!("{day},{},{},{},{}", close(row), close(row) + 10.0, close(row + 1) + 10.0, close(row) + 20.0)
+    };
+    assert_eq!(dataset(dated("date,one,two,five,ten", 40, curve)).series.len(), 4);
+}
+
+fn folder_of(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, text)).unwrap();
+    }
+    folder
+}
+
+#[test]
+fn parts_and_partitions_are_one_table() {
+    let read = |files: &[_]| read(&Source::Path(folder_of(files).path().into()), &ReadOptions::default());
+    let (early, late) = ("date,close\n2024-01-02,10.5\n2024-01-03,11", "date,close\n2024-01-04,1234.25");
+    for [first, second] in
+        [["part-0.csv", "part-1.csv"], ["year=2024/week=1/a.csv", "year=2024/week=1/b.csv"]]
+    {
+        let files = [(first, early), (second, late), ("part-2.csv", ""), ("_SUCCESS", "")];
+        assert_eq!(rows(&read(&files).unwrap().series[0]), THREE_DAYS);
+        assert_eq!(
+            read(&[(first, early), (second, "date,close\n2024-01-04,5\n2024-01-05,x")]).unwrap_err().place,
+            format!("{second}:3")
+        );
+    }
+    let files = [("ticker=%5EAA/0.csv", early), ("ticker=000001/0.csv", late)];
+    assert_eq!(symbols(&read(&files).unwrap()), ["000001", "^AA"]);
+}
+
+#[test]
 fn tickers_stay_as_they_are_written() {
     assert_eq!(
         symbols(&dataset("code,date,close\n000001,2024-01-02,1\n'000002,2024-01-02,2\nNA,2024-01-02,2")),

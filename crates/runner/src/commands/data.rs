@@ -3,7 +3,7 @@
 use crate::{
     error::Result,
     experiment::{DataSettings, Document},
-    options::Overrides,
+    options::{Overrides, Threads},
     results::tables::{number, text},
     store::CsvWriter,
     survey::{mention_rejected, unreadable},
@@ -18,16 +18,20 @@ pub(crate) struct Arguments {
     #[arg(long)]
     csv: bool,
     #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
     overrides: Overrides,
 }
 
-pub(crate) fn run(arguments: Arguments) -> Result<()> {
+/// With `verbose` above zero, every symbol and finding is listed.
+pub(crate) fn run(arguments: Arguments, verbose: u8) -> Result<()> {
+    arguments.threads.start()?;
     let mut document = Document::empty(&arguments.data);
     document.set("data.source", arguments.data.as_str(), &arguments.data);
     arguments.overrides.apply(&mut document)?;
     let dataset = DataSettings::read_alone(&mut document)?.load(&[])?;
     if !arguments.csv {
-        return print(dataset.details());
+        return print(if verbose > 0 { dataset.all_details() } else { dataset.details() });
     }
     mention_rejected(&unreadable(&dataset), usize::MAX);
     write_results(|out| {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use features::Date;
-use market::{Dataset, Known, ReadOptions, Source};
+use market::{Dataset, Known, Mark, ReadOptions, Source};
 use toml::{Table, Value};
 
 use super::{
@@ -12,7 +12,7 @@ use super::{
 };
 use crate::error::Result;
 
-pub(super) const KEYS: [&str; 10] = [
+pub(super) const KEYS: [&str; 12] = [
     "data.source",
     "data.column",
     "data.start",
@@ -21,6 +21,8 @@ pub(super) const KEYS: [&str; 10] = [
     "data.names",
     "data.encoding",
     "data.date_format",
+    "data.timezone",
+    "data.decimal",
     "data.sheet",
     "data.inputs.",
 ];
@@ -66,6 +68,8 @@ impl DataSettings {
             names: document.optional("data.names", texts)?.unwrap_or_default(),
             encoding: document.optional("data.encoding", text)?,
             date_format: document.optional("data.date_format", text)?,
+            timezone: document.optional("data.timezone", text)?,
+            decimal: document.optional("data.decimal", mark)?,
             sheet: document.optional("data.sheet", text)?,
             extra_columns: Vec::new(),
         };
@@ -94,7 +98,8 @@ impl DataSettings {
 }
 
 impl OtherSeries {
-    const FIELDS: [&str; 7] = ["source", "same_day", "column", "names", "encoding", "date_format", "sheet"];
+    const FIELDS: [&str; 9] =
+        ["source", "same_day", "column", "names", "encoding", "date_format", "timezone", "decimal", "sheet"];
 
     /// The series, and its settings filled in. They are read as a `[data]` section of their own.
     fn read(document: &Document, name: &str, entry: &Entry) -> Result<(Self, Value)> {
@@ -132,6 +137,14 @@ impl OtherSeries {
 pub(super) fn date(value: &Value) -> Result<Date, String> {
     let date = text(value).ok().and_then(|text| text.parse().ok());
     date.ok_or_else(|| "a date such as \"2020-01-31\", or a row's number for a series without dates".into())
+}
+
+fn mark(value: &Value) -> Result<Mark, String> {
+    match value.as_str() {
+        Some("point" | ".") => Ok(Mark::Point),
+        Some("comma" | ",") => Ok(Mark::Comma),
+        _ => Err("\"point\" or \"comma\"".into()),
+    }
 }
 
 fn source_of(document: &Document, entry: &Entry) -> Result<Source> {

@@ -3,50 +3,18 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use super::dates::DateStyle;
-use super::error::{ReadError, Result, quoted};
-use super::names::{Name, Role};
-use super::numbers::{any_number, is_missing};
-use super::table::{HeadRow, has_digit};
-
-/// What a cell, or most of a column, holds. A date such as 20200102 counts as a number here.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Content {
-    Nothing,
-    Number,
-    Date,
-    Word,
-}
-
-impl Content {
-    pub(super) fn of(text: &str, style: &DateStyle) -> Self {
-        if !has_digit(text) {
-            match text.parse::<f64>() {
-                _ if is_missing(text) => Self::Nothing,
-                // Infinity is a fault among the data, and no heading.
-                Ok(_) => Self::Number,
-                Err(_) => Self::Word,
-            }
-        } else if any_number(text).is_some() {
-            Self::Number
-        } else if style.is_date(text) {
-            Self::Date
-        } else {
-            Self::Word
-        }
-    }
-}
-
-pub(super) fn no_rows() -> ReadError {
-    let help = "give a table with a date and a close, or a column of numbers";
-    ReadError::new("there are no rows of numbers", help)
-}
+use crate::read::cell::{Cell, has_digit};
+use crate::read::content::{Content, no_rows};
+use crate::read::dates::DateStyle;
+use crate::read::error::{ReadError, Result, quoted};
+use crate::read::names::{Name, Role};
+use crate::read::numbers::any_number;
+use crate::read::table::TextRow;
 
 /// The head with every cell classified. Rows are indices into it.
 pub(super) struct Survey<'a> {
-    head: &'a [HeadRow],
+    head: &'a [TextRow],
     contents: Vec<Vec<Content>>,
-    pub(super) width: usize,
     /// The columns that mostly hold numbers.
     numeric: Vec<usize>,
     /// The first column that mostly holds dates.
@@ -54,8 +22,9 @@ pub(super) struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    pub(super) fn new(head: &'a [HeadRow], style: &DateStyle) -> Self {
-        let classify = |row: &HeadRow| row.cells.iter().map(|cell| Content::of(cell, style)).collect();
+    pub(super) fn new(head: &'a [TextRow], style: &DateStyle) -> Self {
+        let classify =
+            |row: &TextRow| row.cells.iter().map(|cell| Content::of(Cell::of_text(cell), style)).collect();
         let contents: Vec<Vec<Content>> = head.iter().map(classify).collect();
         let width = contents.iter().map(Vec::len).max().unwrap_or(0);
         let rows: Vec<_> = contents.iter().filter(|row| row.contains(&Content::Number)).collect();
@@ -67,7 +36,7 @@ impl<'a> Survey<'a> {
         };
         let numeric = (0..width).filter(is_numeric).collect();
         let dates = (0..width).find(|&column| 2 * count(column, Content::Date) >= rows.len().max(1));
-        Self { head, contents, width, numeric, dates }
+        Self { head, contents, numeric, dates }
     }
 
     /// The header, if there is one, and the first row of data.
@@ -83,16 +52,6 @@ impl<'a> Survey<'a> {
         let header = self.best_header(first);
         let first = header.map_or(first, |header| extend(first, header + 1, &|row| self.is_no_heading(row)));
         Ok((header, first))
-    }
-
-    /// What most of a column holds from `first_row` on.
-    pub(super) fn column_content(&self, column: usize, first_row: usize) -> Content {
-        let count = |content| {
-            (first_row..self.head.len()).filter(|&row| self.content(row, column) == content).count()
-        };
-        let counts = [Content::Word, Content::Date, Content::Number].map(|content| (count(content), content));
-        let most = counts.into_iter().filter(|&(count, _)| count > 0).max_by_key(|&(count, _)| count);
-        most.map_or(Content::Nothing, |(_, content)| content)
     }
 
     fn content(&self, row: usize, column: usize) -> Content {

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::numbers::Mark;
 use crate::Date;
 
 /// A bundled series, a file, or a folder of files.
@@ -31,7 +32,7 @@ impl Source {
     }
 }
 
-pub(super) fn file_name(path: &Path) -> String {
+pub(crate) fn file_name(path: &Path) -> String {
     let name = |path: &Path| Some(path.file_name()?.to_string_lossy().into_owned());
     // `.` and `..` have a name only once they are resolved.
     name(path).or_else(|| name(&path.canonicalize().ok()?)).unwrap_or_else(|| "data".to_owned())
@@ -48,14 +49,25 @@ pub struct ReadOptions {
     pub end: Option<Date>,
     /// The symbols to keep, or all if empty.
     pub symbols: Vec<String>,
-    /// Names for the leading columns, in place of the file's header.
+    /// Names for the leading columns, or pairs such as `Kurs=close`. The other columns keep their headers.
     pub names: Vec<String>,
     /// The text's encoding, such as `gbk`.
     pub encoding: Option<String>,
     /// How dates are written, such as `%d/%m/%Y`.
     pub date_format: Option<String>,
+    /// The market's time zone, such as `Asia/Shanghai`. Times are converted to it, from UTC if they
+    /// have no offset.
+    pub timezone: Option<String>,
+    /// The decimal mark.
+    pub decimal: Option<Mark>,
     /// A workbook's sheet, by name or by its number from 1.
     pub sheet: Option<String>,
     /// Further columns to load into [`Series::columns`](crate::Series::columns), under these names.
     pub extra_columns: Vec<String>,
+}
+
+impl ReadOptions {
+    pub(crate) fn wants(&self, symbol: &str) -> bool {
+        self.symbols.is_empty() || self.symbols.iter().any(|wanted| wanted.eq_ignore_ascii_case(symbol))
+    }
 }

@@ -1,0 +1,85 @@
+//! The ways in: a source, bytes, or a DataFrame.
+
+use std::path::Path;
+
+use polars::prelude::DataFrame;
+
+use super::content::no_rows;
+use super::dataset::{Dataset, Reading};
+use super::error::{Result, SYMBOLS, listed, refusal, suggestion};
+use super::formats::{open, open_file, stem};
+use super::frame::interpret;
+use super::options::{ReadOptions, Source};
+use super::table::Table;
+use crate::builtin::{self, BUILTINS};
+
+/// Reads a bundled series, a file or a folder. Large ones use the current rayon pool, and no other threads.
+///
+/// ```
+/// use market::{ReadOptions, Source, read};
+///
+/// let dataset = read(&Source::Builtin("sunspots".into()), &ReadOptions::default())?;
+/// assert_eq!(dataset.series[0].values[..3], [5.0, 11.0, 16.0]);
+/// # Ok::<(), market::ReadError>(())
+/// ```
+pub fn read(source: &Source, options: &ReadOptions) -> Result<Dataset> {
+    let name = source.name();
+    match source {
+        Source::Path(path) if path.is_dir() => finish(super::folder::read(path, options), &name, options),
+        Source::Path(path) => read_table(open_file(path, options), &name, &stem(path), options),
+        Source::Builtin(builtin) => {
+            let (nearest, all) = (suggestion(builtin, BUILTINS), listed(BUILTINS));
+            let text = builtin::csv(builtin)
+                .ok_or_else(|| refusal!("no such series is built in", "{nearest}there are {all}"));
+            read_table(
+                text.and_then(|text| open(text.into_owned().into_bytes(), options)),
+                &name,
+                builtin,
+                options,
+            )
+        }
+    }
+}
+
+/// Reads the contents of a file. Its `name` appears in messages and gives a lone series its symbol.
+pub fn read_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Dataset> {
+    read_table(open(bytes.to_vec(), options), name, &stem(Path::new(name)), options)
+}
+
+/// Reads a DataFrame, as every file is read once it has become one. Its `name` appears in messages, with a
+/// row's number from 1, and is the symbol of a lone series.
+///
+/// ```
+/// let frame = market::polars::df!("date" => ["2024-01-03", "2024-01-02"], "close" => [11.0, 10.5])?;
+/// let dataset = market::read_frame("prices", frame, &Default::default())?;
+/// assert_eq!(dataset.series[0].values, [10.5, 11.0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn read_frame(name: &str, frame: DataFrame, options: &ReadOptions) -> Result<Dataset> {
+    read_table(Ok(Table::of_frame(frame, "DataFrame")), name, name, options)
+}
+
+fn read_table(table: Result<Table>, name: &str, stem: &str, options: &ReadOptions) -> Result<Dataset> {
+    finish(table.and_then(|table| interpret(table, name, stem, options)), name, options)
+}
+
+fn finish(reading: Result<Reading>, name: &str, options: &ReadOptions) -> Result<Dataset> {
+    let Reading { mut dataset, mut passed_over, lacking } = reading.map_err(|error| error.in_file(name))?;
+    dataset.series.sort_by(|a, b| a.symbol.cmp(&b.symbol));
+    dataset.rejected.sort_by(|a, b| a.symbol.cmp(&b.symbol));
+    let is_found = |wanted: &&String| dataset.symbols().any(|symbol| symbol.eq_ignore_ascii_case(wanted));
+    if let Some(absent) = options.symbols.iter().find(|wanted| !is_found(wanted)) {
+        passed_over.extend(dataset.symbols().cloned());
+        passed_over.sort();
+        let (nearest, all) =
+            (suggestion(absent, passed_over.iter().map(String::as_str)), listed(&passed_over));
+        Err(refusal!("there is no symbol {absent:?}", "{nearest}set {SYMBOLS} to some of {all}")
+            .in_file(name))
+    } else if let Some((_, error)) = lacking.into_iter().find(|(extra, _)| dataset.header(extra).is_none()) {
+        Err(error)
+    } else if dataset.series.is_empty() {
+        Err(dataset.rejected.into_iter().next().map_or_else(no_rows, |bad| bad.error).in_file(name))
+    } else {
+        Ok(Dataset { name: name.into(), end: options.end, ..dataset })
+    }
+}
