@@ -39,7 +39,7 @@ pub(crate) fn run(mut arguments: Arguments) -> Result<()> {
     let (mut rows, mut rejected) = (Vec::new(), unreadable(&dataset));
     for (model, series) in paired(&file.models, &dataset, &arguments.data)? {
         for finding in dataset.findings(&series.symbol) {
-            say(format!("note: {}: {finding}", series.symbol));
+            say(format!("note: {}: {}", series.symbol, finding.text(words::Language::English)));
         }
         match forecast(model, series) {
             Ok(forecast) => rows.extend(forecast.iter().map(|row| next_row(series, row))),
