@@ -11,7 +11,7 @@ use crate::{Activation, Architecture, Layer, Network, Samples};
 #[serde(rename_all = "kebab-case")]
 pub enum Init {
     /// Spreads the units' active regions over the range of their inputs; MATLAB's `initnw`.
-    /// A linear layer is drawn as by [`Init::Uniform`].
+    /// A linear layer is drawn as by [`Init::Uniform`]. MATLAB does that for ReLU layers too; here they are spread.
     NguyenWidrow,
     /// Uniform within `±√(6 / (inputs + units))`, with biases of 0.
     Xavier,
