@@ -2,10 +2,10 @@
 
 use std::iter::zip;
 
-use crate::cost::most_alone;
-use crate::kernel::{Kernel, Lane};
+use crate::kernel::Kernel;
 use crate::layout::Routine;
 use crate::matrix::add_multiple;
+use crate::schedule::{Stage, stages};
 use crate::update::Learner;
 use crate::{
     Algorithm, Batch, Error, Job, Layout, Network, NormalEquations, Precision, Samples, Simd, Training, check,
@@ -26,7 +26,9 @@ impl Simd {
         let (rows, mut gradient) = (samples.len(), vec![0.0; network.weights.len()]);
         if let Some(routine) = Routine::of(training, usize::MAX) {
             let job = Job { start: network.clone(), training: training.clone() };
-            return Ok(from_lanes(self.kernels().of(training.precision), routine, &job, samples));
+            let kernels = self.all_kernels();
+            let kernels: Vec<_> = kernels.iter().map(|kernels| kernels.of(training.precision)).collect();
+            return Ok(from_lanes(&kernels, routine, &job, samples));
         }
         let mut objective = self.objective(network.architecture(), training.precision, samples, None);
         if training.algorithm.uses_jacobian() {
@@ -76,12 +78,12 @@ impl Simd {
 }
 
 /// Lanes never hand out a gradient, but the first update on each batch gives it away.
-fn from_lanes(kernel: &dyn Kernel, routine: Routine, job: &Job, samples: &Samples) -> Vec<Vec<f64>> {
+fn from_lanes(kernels: &[&dyn Kernel], routine: Routine, job: &Job, samples: &Samples) -> Vec<Vec<f64>> {
     /// So large that rounding a weight takes no digits from its change.
     const RATE: f64 = (1 << 30) as f64;
     let (architecture, rows, mut start) = (job.start.architecture(), samples.len(), Learner::new(job));
     (start.rate, start.weight_decay) = (RATE, 0.0);
-    let gradient = |lane: Lane| {
+    let gradient = |Stage { kernel, lane, .. }| {
         let mut gradient = vec![0.0; start.weights.len()];
         for first in (0..rows).step_by(routine.batch()) {
             let batch = samples.part(first..first + routine.batch().min(rows - first));
@@ -97,15 +99,13 @@ fn from_lanes(kernel: &dyn Kernel, routine: Routine, job: &Job, samples: &Sample
         }
         gradient
     };
-    let few = most_alone(architecture, routine, kernel.width());
-    let is_used = [(Lane::Network, few < kernel.width()), (Lane::Unit, few > 0)];
-    is_used.into_iter().filter(|&(_, is_used)| is_used).map(|(lane, _)| gradient(lane)).collect()
+    stages(kernels, architecture, routine).into_iter().map(gradient).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::kernel::Lanes;
+    use crate::kernel::{Lane, Lanes};
     use crate::objective::Objective;
     use crate::schedule::train_in_lanes;
     use crate::{Architecture, Init, Parameter};
@@ -173,8 +173,9 @@ mod tests {
                     &mut *Simd::best().objective(start.architecture(), Precision::F32, &samples, None);
                 // A full vector of networks, and one to spare.
                 let jobs = vec![(0, &job); kernel.width() + 1];
-                let trained = train_in_lanes(&jobs, (&kernel, routine, &samples), objective, &mut |_, _| {});
-                (trained, from_lanes(&kernel, routine, &job, &samples))
+                let trained =
+                    train_in_lanes(&jobs, (&[&kernel], routine, &samples), objective, &mut |_, _| {});
+                (trained, from_lanes(&[&kernel], routine, &job, &samples))
             };
             let sound = outcome(None);
             for fault in

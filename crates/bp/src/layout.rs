@@ -1,14 +1,14 @@
-//! The three ways in which the kernel fills a SIMD vector.
+//! Which of the kernel's code trains a network.
 
 use crate::{Algorithm, Parameter, Training};
 
 /// How the kernel arranges a network's training. It follows from that network's own settings, never from
-/// the other jobs, because each layout has its own order of summation.
+/// the other jobs, because the full batch has its own order of summation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Layout {
-    /// One network in each lane, one row at a time, with the update fused into the passes.
+    /// One row at a time. With a network in each lane, the update is fused into the passes.
     PerSample,
-    /// One network in each lane, a few rows at a time.
+    /// A few rows at a time, with a network in each lane, or with the rows and units of a lone one.
     MiniBatch,
     /// One row in each lane, one network at a time.
     FullBatch,

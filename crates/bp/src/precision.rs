@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Precision {
-    /// About 7 digits, at more than twice the speed.
+    /// About 7 digits, at twice the speed.
     F32,
     /// About 16 digits.
     F64,

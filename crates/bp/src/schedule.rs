@@ -1,13 +1,12 @@
 //! Keeps the lanes full while networks stop at different epochs.
 
 use crate::cost::most_alone;
-use crate::kernel::vector::MOST_LANES;
 use crate::kernel::{Kernel, Lane, Lanes};
 use crate::layout::Routine;
 use crate::monitor::Monitor;
 use crate::objective::{Objective, Part};
 use crate::update::{AdaptiveRate, Learner};
-use crate::{Job, Samples, Trained};
+use crate::{Architecture, Job, Samples, Trained};
 
 /// The most weights under training at once. With more networks in flight, fewer lanes idle at the end.
 const WEIGHTS_IN_FLIGHT: usize = 1 << 18;
@@ -33,31 +32,54 @@ struct Schedule<'a> {
     finished: Vec<(usize, Trained)>,
 }
 
+/// One way to fill the lanes.
+pub(crate) struct Stage<'a> {
+    pub(crate) kernel: &'a dyn Kernel,
+    pub(crate) lane: Lane,
+    /// So few networks are better left to the later stages.
+    few: usize,
+}
+
+/// The ways that are worth using, from the one for the most networks to the one for the fewest. All give the
+/// same bits. `kernels` has the widest first.
+pub(crate) fn stages<'a>(
+    kernels: &[&'a dyn Kernel],
+    architecture: &Architecture,
+    routine: Routine,
+) -> Vec<Stage<'a>> {
+    let alone = most_alone(architecture, routine, kernels[0].width());
+    let together =
+        kernels.iter().enumerate().filter(|(_, kernel)| alone < kernel.width()).map(|(index, &kernel)| {
+            let narrower = kernels.get(index + 1).map_or(0, |kernel| kernel.width());
+            Stage { kernel, lane: Lane::Network, few: alone.max(narrower) }
+        });
+    together.chain((alone > 0).then_some(Stage { kernel: kernels[0], lane: Lane::Unit, few: 0 })).collect()
+}
+
 /// Trains jobs that can share vectors. Those too few to be worth a vector, from the start or once the others
-/// have stopped, go on one at a time.
+/// have stopped, go on to the next stage.
 pub(crate) fn train_in_lanes(
     jobs: &[(usize, &Job)],
-    (kernel, routine, samples): (&dyn Kernel, Routine, &Samples),
+    (kernels, routine, samples): (&[&dyn Kernel], Routine, &Samples),
     objective: &mut dyn Objective,
     progress: &mut dyn FnMut(usize, usize),
 ) -> Vec<(usize, Trained)> {
-    let (start, width) = (&jobs[0].1.start, kernel.width());
-    let few = most_alone(start.architecture(), routine, width);
-    let spare =
-        if few >= width { jobs.len() } else { Some(jobs.len() % width).filter(|&n| n <= few).unwrap_or(0) };
-    let mut together: Vec<_> = jobs.iter().map(|&(index, job)| Waiting::New(index, job)).collect();
-    let mut alone = together.split_off(jobs.len() - spare);
-
-    let lanes = |lane| kernel.lanes(start.architecture(), routine, lane, samples);
-    let mut schedule =
-        Schedule { objective, progress, weights: start.weights().to_vec(), finished: Vec::new() };
-    if !together.is_empty() {
-        let slots =
-            (WEIGHTS_IN_FLIGHT / start.weights().len()).clamp(1, MAX_SLOTS).next_multiple_of(MOST_LANES);
-        alone.extend(schedule.run(together, &mut *lanes(Lane::Network), slots, few));
-    }
-    if !alone.is_empty() {
-        schedule.run(alone, &mut *lanes(Lane::Unit), 1, 0);
+    let (architecture, weights) = (jobs[0].1.start.architecture(), jobs[0].1.start.weights().to_vec());
+    let in_flight = (WEIGHTS_IN_FLIGHT / weights.len()).clamp(1, MAX_SLOTS);
+    let mut schedule = Schedule { objective, progress, weights, finished: Vec::new() };
+    let mut waiting: Vec<_> = jobs.iter().map(|&(index, job)| Waiting::New(index, job)).collect();
+    for Stage { kernel, lane, few } in stages(kernels, architecture, routine) {
+        let spare = waiting.len() % kernel.width();
+        let now: Vec<_> = waiting.drain(..waiting.len() - if spare <= few { spare } else { 0 }).collect();
+        if !now.is_empty() {
+            let slots = if lane == Lane::Unit { 1 } else { in_flight.next_multiple_of(kernel.width()) };
+            waiting.extend(schedule.run(
+                now,
+                &mut *kernel.lanes(architecture, routine, lane, samples),
+                slots,
+                few,
+            ));
+        }
     }
     schedule.finished
 }

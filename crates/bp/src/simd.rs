@@ -89,6 +89,12 @@ impl Simd {
         }
     }
 
+    /// Its own kernels, then any narrower ones, which are faster for networks that fill only half a vector.
+    pub(crate) fn all_kernels(self) -> Vec<Box<dyn Kernels>> {
+        let narrower = (self.0 == Set::Avx512).then_some(Self(Set::Avx2));
+        [self].into_iter().chain(narrower).map(Self::kernels).collect()
+    }
+
     pub(crate) fn objective<'a>(
         self,
         architecture: &Architecture,
@@ -128,17 +134,17 @@ impl Simd {
                 .or_default()
                 .push((index, job));
         }
-        let (kernels, mut results) = (self.kernels(), BTreeMap::new());
+        let (kernels, mut results) = (self.all_kernels(), BTreeMap::new());
         for ((architecture, precision, routine), jobs) in groups {
             let objective = &mut *self.objective(architecture, precision, training, validation);
             if let Some(routine) = routine {
-                let kernel = kernels.of(precision);
-                results.extend(train_in_lanes(&jobs, (kernel, routine, training), objective, progress));
+                let kernels: Vec<_> = kernels.iter().map(|kernels| kernels.of(precision)).collect();
+                results.extend(train_in_lanes(&jobs, (&kernels, routine, training), objective, progress));
             } else {
                 for (index, job) in jobs {
                     results.insert(
                         index,
-                        train_alone(job, objective, kernels.algebra(), &mut |_, _| progress(index, 1)),
+                        train_alone(job, objective, kernels[0].algebra(), &mut |_, _| progress(index, 1)),
                     );
                 }
             }

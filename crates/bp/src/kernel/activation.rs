@@ -1,9 +1,10 @@
 //! The activations and their slopes, on vectors.
 
 use std::f64::consts::{LN_2, LOG2_E};
+use std::iter::zip;
 
 use super::unroll::unrolled;
-use super::vector::{Real, Vector};
+use super::vector::{Operand, Real, Vector};
 use crate::Activation;
 
 /// The parts of `e⁻ˣ = scale · (even − r · odd) / (even + r · odd)`. Leaving the quotient unformed lets the
@@ -85,6 +86,23 @@ pub(super) fn activate<V: Vector>(activation: Activation, values: &mut [V]) {
     })
 }
 
+/// Equation (2) in place, and equation (1) for the single unit that `values` feed. Its chain of multiply-adds
+/// waits in the shadow of the activations.
+#[inline(always)]
+pub(super) fn activate_and_sum<V: Vector, W: Operand<V>>(
+    activation: Activation,
+    values: &mut [V],
+    weights: &[W],
+    bias: V,
+) -> V {
+    let mut sum = bias;
+    with_constant!(activation, |ACTIVATION| for (value, weight) in zip(values, weights) {
+        *value = activated(ACTIVATION, *value);
+        sum = value.mul_add(weight.vector(bias), sum);
+    });
+    sum
+}
+
 /// Each of `values` times `f′(I)`, from the matching output `f(I)`.
 #[inline(always)]
 pub(super) fn times_slope<V: Vector, const N: usize>(
@@ -104,4 +122,17 @@ pub(super) fn times_slope<V: Vector, const N: usize>(
         Activation::Relu => unrolled!(zero; N, |i| values[i].only_where_less(zero, outputs[i])),
         Activation::Linear => values,
     }
+}
+
+/// Equation (5) for units that feed a single one. The slope comes first, since the sigmoid's starts with
+/// the product `δ O` that the gradient of `weights` needs too.
+#[inline(always)]
+pub(super) fn below_one<V: Vector, const N: usize>(
+    activation: Activation,
+    delta: V,
+    weights: [V; N],
+    outputs: &[V; N],
+) -> [V; N] {
+    let sloped = times_slope(activation, [delta; N], outputs);
+    unrolled!(delta; N, |i| weights[i] * sloped[i])
 }

@@ -3,13 +3,17 @@
 //! No sum crosses lanes: deltas are summed over the next layer's units, and gradients over lines, in order.
 
 use std::iter::zip;
+use std::ops::Range;
 
-use super::activation::{times_slope, with_constant};
+use super::activation::{below_one, times_slope, with_constant};
 use super::forward::Values;
 use super::placement::{Placed, Placement};
 use super::product::{Lines, Product, Start};
 use super::unroll::{compiled, tile_at, tiles, unrolled};
 use super::vector::{Operand, Vector};
+
+/// So many vectors of each line of a block fit in a first-level cache, with room to spare.
+const PANEL: usize = 8;
 
 /// A block after its forward pass.
 #[derive(Clone, Copy)]
@@ -38,6 +42,25 @@ pub(super) enum Inputs<'a, V, X> {
     Lines(&'a [V]),
 }
 
+/// Each weight's gradient, summed over the blocks so far.
+pub(super) struct Sums<'a, V> {
+    pub(super) values: &'a mut [V],
+    /// If so, the values are stale, and are replaced.
+    pub(super) is_first: bool,
+}
+
+impl<V: Vector> Sums<'_, V> {
+    fn start<'r, R>(&self) -> Start<'r, R> {
+        if self.is_first { Start::Zero } else { Start::Kept }
+    }
+
+    #[inline(always)]
+    fn tile<const SIZE: usize>(&mut self, first: usize) -> [V; SIZE] {
+        let tile = tile_at(self.values, first);
+        if self.is_first { [tile[0].constant(-0.0); SIZE] } else { *tile }
+    }
+}
+
 /// Room for a block's deltas. `D` is the form in which a delta multiplies a line of the layer below.
 pub(super) struct Backward<V, D> {
     zero: V,
@@ -64,19 +87,23 @@ impl<V: Vector, D: Operand<V>> Backward<V, D> {
         let (outputs, deltas) = (block.outputs(last), &mut self.deltas[last][..]);
         let (Placed { width, line, activation, .. }, lines) = (*block.placement.output(), block.lines);
         compiled!(zero, {
-            with_constant!(activation, |ACTIVATION| for (unit, squares) in squares.iter_mut().enumerate() {
-                let mut sum = *squares;
-                for row in 0..lines {
-                    let output = outputs[row * line + unit];
-                    let mut miss = output - targets[row * width + unit].vector(zero);
-                    if row + 1 == lines {
-                        miss = miss * presence;
+            // A sum stays in its register for a run of lines. Long lines are far apart, and get short runs.
+            let run = if width > PANEL { 2 } else { lines };
+            with_constant!(activation, |ACTIVATION| for first in (0..lines).step_by(run) {
+                for (unit, squares) in squares.iter_mut().enumerate() {
+                    let mut sum = *squares;
+                    for row in first..lines.min(first + run) {
+                        let output = outputs[row * line + unit];
+                        let mut miss = output - targets[row * width + unit].vector(zero);
+                        if row + 1 == lines {
+                            miss = miss * presence;
+                        }
+                        // Not fused, since an addition waits less for the one before.
+                        sum = miss * miss + sum;
+                        [deltas[row * line + unit]] = times_slope(ACTIVATION, [gain * miss], &[output]);
                     }
-                    // Not fused, since an addition waits less for the one before.
-                    sum = miss * miss + sum;
-                    [deltas[row * line + unit]] = times_slope(ACTIVATION, [gain * miss], &[output]);
+                    *squares = sum;
                 }
-                *squares = sum;
             })
         })
     }
@@ -91,51 +118,72 @@ impl<V: Vector, D: Operand<V>> Backward<V, D> {
         }
     }
 
-    /// Equations (5) and (6): adds each weight's `δⱼ Oᵢ` to its sum, or if `is_first` replaces the sum.
+    /// Equations (5) and (6): adds each weight's `δⱼ Oᵢ` to its sum.
     #[inline(always)]
     pub(super) fn add_gradient<W: Operand<V>, X: Operand<V>>(
         &mut self,
         block: Block<V>,
         weights: &[W],
         inputs: Inputs<V, X>,
-        sums: &mut [V],
-        is_first: bool,
+        mut sums: Sums<V>,
     ) {
         let (zero, layers, lines) = (self.zero, &block.placement.layers[..], block.lines);
-        let start = if is_first { Start::Zero } else { Start::Kept };
-        let mut has_biases = false;
+        let first_layer = |inputs, deltas: &[V], line, units: Range<usize>, sums: &mut Sums<V>| {
+            let Placed { inputs: count, stride, .. } = layers[0];
+            let (left, right) = (Lines::columns(inputs, count), Lines::columns(deltas, line));
+            let product = Product { shape: [count, units.len(), lines], left, right, start: sums.start() };
+            product.write::<V, true>(zero, &mut sums.values[units.start..], stride);
+        };
         for (index, layer) in layers.iter().enumerate().rev() {
             let (before, rest) = self.deltas.split_at_mut(index);
             let deltas = &rest[0][..lines * layer.line];
-            if !has_biases {
-                add_lines(zero, deltas, layer.line, &mut sums[layer.biases..][..layer.width], is_first);
+            if layers.get(index + 1).is_none_or(|next| next.units > 1) {
+                add_to_biases(zero, layer, deltas, &mut sums);
             }
             let below = match (index.checked_sub(1), inputs) {
                 (Some(below), _) => block.outputs(below),
                 (None, Inputs::Lines(lines)) => lines,
                 (None, Inputs::Each(inputs)) => {
-                    let (left, right) =
-                        (Lines::columns(inputs, layer.inputs), Lines::columns(deltas, layer.line));
-                    let product = Product { shape: [layer.inputs, layer.width, lines], left, right, start };
-                    return product.write::<V, true>(zero, sums, layer.stride);
+                    return first_layer(inputs, deltas, layer.line, 0..layer.width, &mut sums);
                 }
             };
             let deltas = D::from_vectors(deltas, &mut self.room);
-            has_biases = index > 0 && layer.units == 1;
-            if has_biases {
-                below_one_unit(zero, block, index, weights, deltas, &mut before[index - 1], sums, is_first);
-                continue;
-            }
-            let (left, right) =
-                (Lines::columns(deltas, layer.line * D::PER_VECTOR), Lines::columns(below, layer.stride));
-            let shape = [layer.units, layer.inputs.div_ceil(D::PER_VECTOR), lines];
-            Product { shape, left, right, start }.write::<V, true>(
-                zero,
-                &mut sums[layer.weights..],
-                layer.stride,
-            );
-            if let Some(below_deltas) = before.last_mut() {
-                send_back(zero, block, index, weights, deltas, below_deltas);
+            match (before, layer.units, inputs) {
+                // The first layer's deltas are used at once, a panel at a time, while they are in the cache.
+                ([panel], 1, Inputs::Each(inputs)) => {
+                    for first in (0..layers[0].width).step_by(PANEL) {
+                        let units = first..layers[0].width.min(first + PANEL);
+                        below_one_unit(
+                            block,
+                            index,
+                            weights,
+                            deltas,
+                            units.clone(),
+                            (panel, units.len()),
+                            &mut sums,
+                        );
+                        first_layer(inputs, panel, units.len(), units, &mut sums);
+                    }
+                    return;
+                }
+                ([.., room], 1, _) => {
+                    let Placed { width, line, .. } = layers[index - 1];
+                    below_one_unit(block, index, weights, deltas, 0..width, (room, line), &mut sums);
+                }
+                (before, ..) => {
+                    let left = Lines::columns(deltas, layer.line * D::PER_VECTOR);
+                    let shape = [layer.units, layer.inputs.div_ceil(D::PER_VECTOR), lines];
+                    let product = Product {
+                        shape,
+                        left,
+                        right: Lines::columns(below, layer.stride),
+                        start: sums.start(),
+                    };
+                    product.write::<V, true>(zero, &mut sums.values[layer.weights..], layer.stride);
+                    if let Some(room) = before.last_mut() {
+                        send_back(zero, block, index, weights, deltas, room);
+                    }
+                }
             }
         }
     }
@@ -164,58 +212,52 @@ fn send_back<V: Vector, W: Operand<V>, D: Operand<V>>(
 }
 
 /// The gradient of the biases, whose input is 1.
-fn add_lines<V: Vector>(zero: V, deltas: &[V], line: usize, sums: &mut [V], is_first: bool) {
+fn add_to_biases<V: Vector>(zero: V, layer: &Placed, deltas: &[V], sums: &mut Sums<V>) {
     compiled!(zero, {
-        tiles!(V, sums.len(), [4], |first, SIZE| {
-            let sums = tile_at::<V, SIZE>(sums, first);
-            let mut tile = if is_first { [zero.constant(-0.0); SIZE] } else { *sums };
-            let mut at = first;
+        tiles!(V, layer.width, [4], |first, SIZE| {
+            let (mut tile, mut at, line) = (sums.tile::<SIZE>(layer.biases + first), first, layer.line);
             while let Some(deltas) = deltas.get(at..at + SIZE) {
                 (tile, at) = (unrolled!(zero; SIZE, |unit| tile[unit] + deltas[unit]), at + line);
             }
-            *sums = tile;
+            *tile_at(sums.values, layer.biases + first) = tile;
         })
     })
 }
 
-/// Most networks end in a single unit, where a product would have one term. This forms the deltas below
-/// it, the gradient of their biases and that of the unit's weights in one pass, with the same bits.
-#[expect(clippy::too_many_arguments, reason = "it stands for three functions")]
+/// Most networks end in a single unit, where a product would have one term. For some `units` below it, this
+/// forms the deltas, on lines of their own, and the gradients of their biases and of the weights from them.
 fn below_one_unit<V: Vector, W: Operand<V>, D: Operand<V>>(
-    zero: V,
     block: Block<V>,
     next: usize,
     weights: &[W],
     next_deltas: &[D],
-    deltas: &mut [V],
-    sums: &mut [V],
-    is_first: bool,
+    units: Range<usize>,
+    (deltas, line): (&mut [V], usize),
+    sums: &mut Sums<V>,
 ) {
-    let (outputs, layer, next) =
-        (block.outputs(next - 1), block.placement.layers[next - 1], block.placement.layers[next]);
-    compiled!(zero, {
-        let (deltas, next_deltas) =
-            (&mut deltas[..outputs.len()], &next_deltas[..block.lines * D::PER_VECTOR]);
-        with_constant!(layer.activation, |ACTIVATION| tiles!(V, layer.width, [4, 2], |first, SIZE| {
-            let places = [next.weights + first, layer.biases + first];
+    let (outputs, layer, next) = (
+        &block.outputs(next - 1)[units.start..],
+        block.placement.layers[next - 1],
+        block.placement.layers[next],
+    );
+    compiled!(outputs[0], {
+        let (zero, deltas, next_deltas) =
+            (outputs[0], &mut *deltas, &next_deltas[..block.lines * D::PER_VECTOR]);
+        with_constant!(layer.activation, |ACTIVATION| tiles!(V, units.len(), [4, 2], |first, SIZE| {
+            let places = [next.weights + units.start + first, layer.biases + units.start + first];
             let weights = unrolled!(zero; SIZE, |unit| weights[places[0] + unit].vector(zero));
-            let fresh = [zero.constant(-0.0); SIZE];
-            let [mut by_weight, mut by_bias] =
-                unrolled!(fresh; 2, |part| if is_first { fresh } else { *tile_at(sums, places[part]) });
+            let (mut by_weight, mut by_bias) = (sums.tile::<SIZE>(places[0]), sums.tile::<SIZE>(places[1]));
             for (row, next_delta) in next_deltas.chunks_exact(D::PER_VECTOR).enumerate() {
-                let (next_delta, at) = (next_delta[0].vector(zero), row * layer.line + first);
-                let outputs: &[V; SIZE] = outputs[at..].first_chunk().expect("a tile lies within its layer");
-                let tile = times_slope(
-                    ACTIVATION,
-                    unrolled!(zero; SIZE, |unit| next_delta * weights[unit]),
-                    outputs,
-                );
-                by_weight = unrolled!(zero; SIZE, |unit| next_delta.mul_add(outputs[unit], by_weight[unit]));
+                let next_delta = next_delta[0].vector(zero);
+                let outputs =
+                    outputs[row * layer.line + first..].first_chunk().expect("a tile lies within its layer");
+                let tile = below_one(ACTIVATION, next_delta, weights, outputs);
+                by_weight = unrolled!(zero; SIZE, |unit| by_weight[unit] + next_delta * outputs[unit]);
                 by_bias = unrolled!(zero; SIZE, |unit| by_bias[unit] + tile[unit]);
-                *tile_at(deltas, at) = tile;
+                *tile_at(deltas, row * line + first) = tile;
             }
-            *tile_at(sums, places[0]) = by_weight;
-            *tile_at(sums, places[1]) = by_bias;
+            *tile_at(sums.values, places[0]) = by_weight;
+            *tile_at(sums.values, places[1]) = by_bias;
         }))
     })
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::across::transpose;
-use super::backward::{Backward, Block, Inputs};
+use super::backward::{Backward, Block, Inputs, Sums};
 use super::bundle::{Bundle, Epoch, FLUSH_INTERVAL};
 use super::forward::{Values, forward, room};
 use super::packed::{pack, pack_along};
@@ -99,7 +99,12 @@ impl<V: Vector> Passes<V> for Together<V> {
                 forward(zero, placement, weights, inputs, lines, &mut self.outputs);
                 let block = Block { placement, outputs: &self.outputs, first: 0, lines };
                 self.backward.start(block, targets, [gain, zero.constant(1.0)], &mut bundle.recent_squares);
-                self.backward.add_gradient(block, weights, Inputs::Each(inputs), sums, first == rows.start);
+                self.backward.add_gradient(
+                    block,
+                    weights,
+                    Inputs::Each(inputs),
+                    Sums { values: sums, is_first: first == rows.start },
+                );
             }
         })
     }
@@ -189,7 +194,12 @@ impl<V: Vector> Passes<V> for Alone<V> {
                     layer if layer.has_line_per_input => Inputs::Each(&self.inputs[first * width..]),
                     layer => Inputs::Lines(&self.input_lines[first * layer.stride..]),
                 };
-                self.backward.add_gradient(block, weights, inputs, sums, first == rows.start);
+                self.backward.add_gradient(
+                    block,
+                    weights,
+                    inputs,
+                    Sums { values: sums, is_first: first == rows.start },
+                );
             }
         })
     }

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `vector`, `unroll`, `activation`, `across` | Arithmetic with the same bits on every CPU |
 //! | `product`, `placement`, `forward`, `backward` | The two passes over a block of rows, whatever a lane holds |
-//! | `packed`, `rows`, `normal`, `full_batch` | The full batch: errors, gradients and `JᵀJ` for the trainers |
+//! | `packed`, `rows`, `pairs`, `normal`, `full_batch` | The full batch: errors, gradients and `JᵀJ` for the trainers |
 //! | `algebra` | Cholesky's factorisation and `XᵀX` |
 //! | `bundle`, `mini_batch`, `weights`, `per_sample`, `lanes` | Smaller batches: whole epochs |
 //!
@@ -21,6 +21,7 @@ mod lanes;
 mod mini_batch;
 mod normal;
 mod packed;
+mod pairs;
 mod per_sample;
 mod placement;
 mod product;

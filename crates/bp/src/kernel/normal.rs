@@ -6,60 +6,20 @@
 
 use std::iter::zip;
 
-use super::across::add_totals;
 use super::activation::times_slope;
 use super::backward::Block;
 use super::packed::{SHEET_LINES, Sheet};
-use super::product::{Lines, Product, Start};
+use super::pairs::{Pair, Room, Strip, Table};
 use super::rows::Rows;
 use super::unroll::compiled;
 use super::vector::Vector;
 use crate::matrix::Matrix;
 use crate::{Architecture, Layer};
 
-/// The pairs whose products stay in the second-level cache while all their partners pass by.
-const KEPT: usize = 96;
-/// The partners that pass at a time, in the first-level cache.
-const STREAMED: usize = 8;
-
-/// One quantity over a sheet's rows.
-type Strip<V> = [V; SHEET_LINES];
-
-/// Two units or two inputs.
-#[derive(Clone, Copy)]
-struct Pair {
-    /// Their product is `Σₜ strips[first + t] · strips[second + t]`, over this many outputs `t`.
-    strips: [u32; 2],
-    terms: u32,
-    /// Each one's share of a weight's index: a unit's first weight, or an input's position.
-    offsets: [u32; 2],
-}
-
 /// The part of `JᵀJ` between two layers: every pair of units with every pair of inputs.
-struct Section {
-    /// The shorter of the two lists.
-    kept: Vec<Pair>,
-    streamed: Vec<Pair>,
+struct Section<V> {
+    table: Table<V>,
     is_one_layer: bool,
-}
-
-impl Section {
-    /// Few kept pairs stay in the first-level cache, if few others pass by at a time.
-    fn at_once(&self) -> usize {
-        if self.kept.len() <= 12 { 4 } else { STREAMED }
-    }
-
-    /// The pairs behind each panel of sums, in the order in which panels are stored.
-    fn panels(&self) -> impl Iterator<Item = (&[Pair], &[Pair])> {
-        self.kept
-            .chunks(KEPT)
-            .flat_map(|kept| self.streamed.chunks(self.at_once()).map(move |streamed| (kept, streamed)))
-    }
-}
-
-/// The vectors that the totals of a panel take.
-fn panel_len<V: Vector>((kept, streamed): (&[Pair], &[Pair])) -> usize {
-    (kept.len() * streamed.len()).div_ceil(V::LANES)
 }
 
 /// Where a layer's strips start: one for each input and the bias, then `depth` for each unit.
@@ -79,7 +39,7 @@ impl Place {
     }
 
     /// The section between this layer and the same or a `later` one.
-    fn section(&self, later: &Self) -> Section {
+    fn section<V: Vector>(&self, zero: V, later: &Self) -> Section<V> {
         let is_one_layer = self.inputs == later.inputs;
         let indices = |first: usize, second: usize| {
             (0..first).flat_map(move |a| (if is_one_layer { a } else { 0 }..second).map(move |b| (a, b)))
@@ -103,23 +63,17 @@ impl Place {
                 pair([self.sensitivity(j, output), later.sensitivity(k, 0)], later.depth, offsets)
             })
             .collect();
-        let (kept, streamed) = if units.len() < inputs.len() { (units, inputs) } else { (inputs, units) };
-        Section { kept, streamed, is_one_layer }
+        Section { table: Table::new(zero, units, inputs), is_one_layer }
     }
 }
 
-/// Sums `JᵀJ` block by block.
+/// Sums `JᵀJ` sheet by sheet.
 pub(super) struct Normal<V> {
     zero: V,
     places: Vec<Place>,
-    sections: Vec<Section>,
+    sections: Vec<Section<V>>,
     strips: Vec<Strip<V>>,
-    /// Room for the products of a panel's pairs, and for its sums.
-    kept: Vec<Strip<V>>,
-    streamed: Vec<Strip<V>>,
-    sums: Vec<V>,
-    /// An entry of `JᵀJ` in each lane, panel by panel.
-    totals: Vec<V>,
+    room: Room<V>,
 }
 
 impl<V: Vector> Normal<V> {
@@ -135,18 +89,14 @@ impl<V: Vector> Normal<V> {
         }
         let mut sections = Vec::new();
         for (index, place) in places.iter().enumerate() {
-            sections.extend(places[index..].iter().map(|later| place.section(later)));
+            sections.extend(places[index..].iter().map(|later| place.section(zero, later)));
         }
-        let most_kept = sections.iter().map(|section| section.kept.len().min(KEPT)).max().unwrap_or(0);
         // The strips of the biases keep this value.
-        let ones = [zero.constant(1.0); SHEET_LINES];
+        let strips = vec![[zero.constant(1.0); SHEET_LINES]; strip_count];
         Self {
             zero,
-            strips: vec![ones; strip_count],
-            kept: vec![ones; most_kept],
-            streamed: vec![ones; STREAMED],
-            sums: vec![zero; (most_kept * STREAMED).next_multiple_of(V::LANES)],
-            totals: vec![zero; sections.iter().flat_map(Section::panels).map(panel_len::<V>).sum()],
+            strips,
+            room: Room::new(zero, sections.iter().map(|section| &section.table)),
             places,
             sections,
         }
@@ -155,26 +105,8 @@ impl<V: Vector> Normal<V> {
     /// Adds a sheet, whose forward pass is in `rows`.
     pub(super) fn add(&mut self, rows: &mut Rows<V>, sheet: &Sheet<V>) {
         compiled!(self.zero, self.gather(rows, sheet));
-        let (zero, strips, mut totals) = (self.zero, &self.strips[..], &mut self.totals[..]);
-        for section in &self.sections {
-            for kept in section.kept.chunks(KEPT) {
-                multiply_pairs(zero, strips, kept, &mut self.kept);
-                for streamed in section.streamed.chunks(section.at_once()) {
-                    multiply_pairs(zero, strips, streamed, &mut self.streamed);
-                    let [left, right] = [&self.kept, &self.streamed]
-                        .map(|strips| Lines::rows(strips.as_flattened(), SHEET_LINES));
-                    let shape = [kept.len(), streamed.len(), sheet.lines];
-                    Product { shape, left, right, start: Start::Zero }.write::<V, false>(
-                        zero,
-                        &mut self.sums,
-                        streamed.len(),
-                    );
-                    let panel = totals
-                        .split_off_mut(..panel_len::<V>((kept, streamed)))
-                        .expect("each panel has room");
-                    compiled!(zero, add_totals(&self.sums, panel));
-                }
-            }
+        for section in &mut self.sections {
+            section.table.add(self.zero, &self.strips, sheet.lines, &mut self.room);
         }
     }
 
@@ -224,23 +156,14 @@ impl<V: Vector> Normal<V> {
     /// The sum of the sheets since the last call.
     pub(super) fn take_matrix(&mut self) -> Matrix {
         let mut matrix = Matrix::zeros(self.places[self.places.len() - 1].layer.weights().end);
-        let mut index = 0_usize;
-        for section in &self.sections {
-            for (kept, streamed) in section.panels() {
-                for &Pair { offsets: [a, b], .. } in kept {
-                    for &Pair { offsets: [c, d], .. } in streamed {
-                        let total = self.totals[index / V::LANES][index % V::LANES].into();
-                        matrix.set((a + c) as usize, (b + d) as usize, total);
-                        if section.is_one_layer {
-                            matrix.set((a + d) as usize, (b + c) as usize, total);
-                        }
-                        index += 1;
-                    }
+        for Section { table, is_one_layer } in &mut self.sections {
+            table.take(self.zero, |[a, b], [c, d], total| {
+                matrix.set((a + c) as usize, (b + d) as usize, total);
+                if *is_one_layer {
+                    matrix.set((a + d) as usize, (b + c) as usize, total);
                 }
-                index = index.next_multiple_of(V::LANES);
-            }
+            });
         }
-        self.totals.fill(self.zero);
         matrix
     }
 }
@@ -251,22 +174,4 @@ fn fill_strip<V: Vector>(strip: &mut [V], values: &[V], stride: usize) {
     for (line, value) in strip.iter_mut().enumerate() {
         *value = values[line * stride];
     }
-}
-
-fn multiply_pairs<V: Vector>(zero: V, strips: &[Strip<V>], pairs: &[Pair], products: &mut [Strip<V>]) {
-    compiled!(zero, {
-        for (pair, product) in zip(pairs, products) {
-            let (first, second) = (pair.strips[0] as usize, pair.strips[1] as usize);
-            for (product, (&a, &b)) in zip(&mut *product, zip(&strips[first], &strips[second])) {
-                *product = a * b;
-            }
-            for term in 1..pair.terms as usize {
-                for (product, (&a, &b)) in
-                    zip(&mut *product, zip(&strips[first + term], &strips[second + term]))
-                {
-                    *product = a.mul_add(b, *product);
-                }
-            }
-        }
-    })
 }

@@ -2,12 +2,13 @@
 //!
 //! The speed is that of storing weights, so each is stored once a row: a few units of the first layer at a
 //! time finish one row's backward pass, take its update and start the next row's forward pass.
+//! Every sum keeps the order that it has in `mini_batch`, and so do the bits.
 //! One row is a long chain of dependent steps, so small networks take turns, bundle by bundle.
 
 use std::iter::zip;
 use std::ops::Range;
 
-use super::activation::{activate, activated, times_slope};
+use super::activation::{activate, activate_and_sum, activated, times_slope};
 use super::bundle::{Bundle, Epoch, FLUSH_INTERVAL};
 use super::unroll::{compiled, tile_at, tiles, unrolled};
 use super::vector::{Real, Vector};
@@ -16,13 +17,13 @@ use crate::layout::Terms;
 use crate::{Architecture, Layer, Samples};
 
 /// Bundles take turns only while all their weights fit in a first-level cache.
-const CACHE_BYTES: usize = 26 << 10;
+const CACHE_VECTORS: usize = 800;
 const MAX_BUNDLES: usize = 4;
 
 /// Covers the first layer's units with tiles. Storage and arithmetic must agree on these.
 macro_rules! first_layer_tiles {
     ($units:expr, |$first:ident, $size:ident| $body:expr) => {
-        tiles!(V, $units, [4, 3, 2], |$first, $size| $body)
+        tiles!(V, $units, [8 if V::REGISTERS > 16, 4, 3, 2], |$first, $size| $body)
     };
 }
 
@@ -53,7 +54,7 @@ impl<V: Vector> PerSample<V> {
         let is_usual =
             const { V::REGISTERS > 0 } && architecture.hidden.len() == 1 && architecture.outputs == 1;
         let lists = if terms == Terms::Gradient { 1 } else { 2 };
-        let bundle_bytes = lists * architecture.weight_count() * size_of::<V>();
+        let vectors = lists * architecture.weight_count();
         let rounded = |values: &[f64]| values.iter().map(|&value| Real::round_from(value)).collect();
         Self {
             zero,
@@ -67,7 +68,7 @@ impl<V: Vector> PerSample<V> {
                 Terms::Momentum => Self::learn::<true, false, false>,
                 Terms::MomentumAndDecay => Self::learn::<true, true, false>,
             },
-            bundles_at_once: (CACHE_BYTES / bundle_bytes).clamp(1, MAX_BUNDLES),
+            bundles_at_once: (CACHE_VECTORS / vectors).clamp(1, MAX_BUNDLES),
         }
     }
 
@@ -162,6 +163,12 @@ fn forward<V: Vector>(layers: &[Layer], weights: &[V], values: &mut [V]) -> usiz
     let mut first = 0;
     for [layer, next] in layers.array_windows() {
         let (outputs, nets) = values[first..].split_at_mut(layer.units);
+        first += layer.units;
+        if next.units == 1 {
+            let weights = &weights[next.weight(0, 0)..][..=outputs.len()];
+            nets[0] = activate_and_sum(layer.activation, outputs, weights, weights[outputs.len()]);
+            continue;
+        }
         activate(layer.activation, outputs);
         tiles!(V, next.units, [8, 4, 2], |first, SIZE| {
             let units =
@@ -172,7 +179,6 @@ fn forward<V: Vector>(layers: &[Layer], weights: &[V], values: &mut [V]) -> usiz
             }
             *tile_at(nets, first) = sums;
         });
-        first += layer.units;
     }
     first
 }
@@ -213,15 +219,13 @@ fn backward<V: Vector, const MOMENTUM: bool, const DECAY: bool>(
         if index == 0 {
             first_layer_tiles!(layer.units, |first, SIZE| {
                 let tile = tile_at::<V, SIZE>(outputs, first);
-                let blame = outgoing.send_back(layer.units, first, *tile, next_steps);
-                let steps = times_slope(layer.activation, blame, tile);
+                let steps = outgoing.send_back(layer, first, *tile, next_steps);
                 *tile = incoming.update_and_sum(first, steps, inputs);
             });
         } else {
             tiles!(V, layer.units, [4], |first, SIZE| {
                 let tile = tile_at::<V, SIZE>(outputs, first);
-                let blame = outgoing.send_back(layer.units, first, *tile, next_steps);
-                *tile_at(steps, own.start + first) = times_slope(layer.activation, blame, tile);
+                *tile_at(steps, own.start + first) = outgoing.send_back(layer, first, *tile, next_steps);
             });
         }
         (weights, end) = (incoming, own.start);

@@ -49,7 +49,7 @@ pub(super) struct Product<'a, L, R> {
 }
 
 /// A tile this tall and four wide has 24 sums, and one two wide 12: three quarters of the registers.
-const TALLEST: usize = 6;
+pub(super) const TALLEST: usize = 6;
 
 impl<L: Copy, R: Copy> Product<'_, L, R> {
     /// Writes the product to rows of `out` that are `width` apart. `COLUMNS` says which kind `right` is.
@@ -166,7 +166,8 @@ impl<L: Copy, R: Copy> Product<'_, L, R> {
     }
 }
 
-const fn fits<V: Vector>(height: usize, width: usize) -> bool {
+/// Whether a tile's sums leave enough registers for its terms.
+pub(super) const fn fits<V: Vector>(height: usize, width: usize) -> bool {
     4 * height * width <= 3 * V::REGISTERS
 }
 

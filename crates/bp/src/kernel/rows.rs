@@ -3,7 +3,7 @@
 use std::iter::zip;
 
 use super::across::add_totals;
-use super::backward::{Backward, Block, Inputs};
+use super::backward::{Backward, Block, Inputs, Sums};
 use super::forward::{Values, forward, room};
 use super::packed::{SHEET_LINES, Sheet, pack};
 use super::placement::Placement;
@@ -64,7 +64,12 @@ impl<V: Vector> Rows<V> {
         if with_gradient {
             let (sums, is_first) = (&mut self.sums[sheet.strand], sheet.strand == self.begun);
             sums.resize(placement.len.next_multiple_of(V::LANES), zero);
-            self.backward.add_gradient(block, &self.weights, Inputs::Each(&sheet.inputs), sums, is_first);
+            self.backward.add_gradient(
+                block,
+                &self.weights,
+                Inputs::Each(&sheet.inputs),
+                Sums { values: sums, is_first },
+            );
             self.begun += usize::from(is_first);
         }
         compiled!(zero, {

@@ -1,7 +1,9 @@
 //! Per-sample arithmetic on a tile: a few neighbouring units of one layer, held in registers.
 
+use super::activation::{below_one, times_slope};
 use super::unroll::{tile_at, unrolled};
 use super::vector::Vector;
+use crate::Layer;
 use crate::update::Learner;
 
 /// Weights that follow equations (7) and (8), with only the terms that are switched on.
@@ -49,25 +51,30 @@ impl<'a, V: Vector, const MOMENTUM: bool, const DECAY: bool> Weights<'a, V, MOME
         }
     }
 
-    /// The sum in equation (5) for the inputs from `first` on of such a layer. Each weight is updated once
-    /// it has been used.
+    /// Equation (5) for the units from `first` on of the layer `below` such a layer, given their `outputs`.
+    /// Each weight is updated once it has been used.
     #[inline(always)]
     pub(super) fn send_back<const SIZE: usize>(
         &mut self,
-        width: usize,
+        below: &Layer,
         first: usize,
-        inputs: [V; SIZE],
+        outputs: [V; SIZE],
         steps: &[V],
     ) -> [V; SIZE] {
+        if let &[step] = steps {
+            let deltas = below_one(below.activation, step, *tile_at(self.values, first), &outputs);
+            self.update(first, [step; SIZE], outputs);
+            return deltas;
+        }
         // Adding to -0 changes nothing, so the compiler drops the first addition.
-        let mut blame = [inputs[0].constant(-0.0); SIZE];
+        let mut blame = [outputs[0].constant(-0.0); SIZE];
         for (unit, &step) in steps.iter().enumerate() {
-            let first = unit * (width + 1) + first;
+            let first = unit * (below.units + 1) + first;
             let weights = tile_at::<V, SIZE>(self.values, first);
             blame = unrolled!(step; SIZE, |input| step.mul_add(weights[input], blame[input]));
-            self.update(first, [step; SIZE], inputs);
+            self.update(first, [step; SIZE], outputs);
         }
-        blame
+        times_slope(below.activation, blame, &outputs)
     }
 
     /// For the first layer's tile from unit `first` on: updates it for the inputs that are `done`, and with

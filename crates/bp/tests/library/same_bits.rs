@@ -109,7 +109,8 @@ fn wide_networks_train_the_same_alone_in_company_and_on_every_instruction_set() 
         training.batch = Batch::Samples([1, 1, 5, 16, 50, 300, 1000][case % 7]);
         training.precision = random.pick(&Precision::ALL);
         let job = |number: usize| {
-            training.epochs = if number.is_multiple_of(15) { 3 } else { 1 };
+            training.epochs =
+                if number.is_multiple_of(15) { 3 } else { 1 + usize::from(number.is_multiple_of(3)) };
             Job {
                 start: Network::random(&architecture, Init::Xavier, &samples, 1, number as u64),
                 training: training.clone(),
