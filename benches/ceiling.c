@@ -1,8 +1,8 @@
-/* Prints this core's f32 multiply-adds a second, in billions, at 8 lanes. */
+/* Prints this core's f32 multiply-adds a second, in billions, on vectors of BYTES. */
 #include <stdio.h>
 #include <time.h>
 
-typedef float lanes __attribute__((vector_size(32)));
+typedef float lanes __attribute__((vector_size(BYTES)));
 enum { CHAINS = 12, ROUNDS = 200000000 };
 
 int main(void) {
@@ -15,5 +15,5 @@ int main(void) {
         for (int chain = 0; chain < CHAINS; chain++) chains[chain] = chains[chain] * factor + term;
     }
     for (int chain = 0; chain < CHAINS; chain++) seed += chains[chain][0];
-    printf("%f\n", 8e-9 * CHAINS * ROUNDS / ((double)(clock() - began) / CLOCKS_PER_SEC));
+    printf("%f\n", 1e-9 * BYTES / sizeof(float) * CHAINS * ROUNDS / ((double)(clock() - began) / CLOCKS_PER_SEC));
 }

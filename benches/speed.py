@@ -1,15 +1,16 @@
-"""Times bpcast beside its peers on one core, and prints Markdown tables.
+"""Times bpcast beside its peers on one core, and prints Markdown tables."""
 
-usage: speed.py BINARY [GROUP]...
-"""
-
+import argparse
 import os
 import random
 import statistics
+import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import date, timedelta
+from pathlib import Path
 from types import ModuleType
 
 from work import RATES, Bpcast, Settings, Work
@@ -39,39 +40,90 @@ def beside(ours: float, theirs: float) -> tuple[str, ...]:
     return f"{ours:.3g}", f"{theirs:.3g}", f"{ours / theirs:.1f}x"
 
 
+def rates(bpcast: Bpcast, work: Work) -> tuple[float, float]:
+    """Ours and the best peer's. `trainlm` gets 50 epochs, as it would soon find no more steps."""
+    if work.trainer == "trainlm":
+        return bpcast.gcups(bpcast.settings(work, 50)), peers().numpy_lm_gcups(work, bpcast.closes)
+    return bpcast.gcups(bpcast.settings(work)), peers().jax_gcups(work, bpcast.closes)
+
+
 def reference(bpcast: Bpcast) -> Rows:
-    ceiling, ratios = peers().ceiling_gcups(), []
+    ceiling, ratios = peers().ceiling_gcups(bpcast.instructions()), []
     yield "Update", "bpcast", "JAX", "Ratio", f"Of the ceiling, {ceiling:.1f}"
     for name, work in MODES.items():
-        ours, theirs = bpcast.gcups(bpcast.settings(work)), peers().jax_gcups(work, bpcast.closes)
+        ours, theirs = rates(bpcast, work)
         ratios.append(ours / theirs)
         yield name, *beside(ours, theirs), f"{ours / ceiling:.0%}"
     yield "Geometric mean", "", "", f"{statistics.geometric_mean(ratios):.1f}x", ""
 
 
-def shapes(bpcast: Bpcast) -> Rows:
-    yield "Lags, rows, batch (hidden 3, 7, 13, 50; 24 of each)", "bpcast", "JAX", "Ratio"
-    for lags, rows in (3, 300), (17, 1500), (60, 4000):
-        for batch in 1, 20, 0:
-            work = Work(lags, rows, (3, 7, 13, 50), 24, batch)
-            ours, theirs = bpcast.gcups(bpcast.settings(work, 3e10)), peers().jax_gcups(work, bpcast.closes)
-            yield f"{lags}, {rows}, {batch or 'full'}", *beside(ours, theirs)
+def few(bpcast: Bpcast) -> Rows:
+    """bpcast's rate, and its ratio to JAX's."""
+    batches = 16, 64, 512
+    yield "Networks", *(f"Batches of {batch}" for batch in batches)
+    for lags, hidden in (10, 8), (36, 8), (20, 32), (60, 128):
+        for networks in 1, 8:
+            pairs = [rates(bpcast, Work(lags, 3072, (hidden,), networks, batch)) for batch in batches]
+            yield f"{networks} x {lags}-{hidden}-1", *(f"{a:.3g}, {a / b:.1f}x" for a, b in pairs)
 
 
 def lone(bpcast: Bpcast) -> Rows:
     yield "Work", "Peer", "bpcast", "The peer", "Ratio"
-    small, wide = Work(hidden=(8,), networks=1), Work(lags=60, hidden=(128,), networks=1, batch=0)
-    theirs = peers().fann_gcups(small, bpcast.closes)
-    yield "One 10-8-1 network, every sample", "FANN", *beside(bpcast.gcups(bpcast.settings(small)), theirs)
-    theirs = peers().jax_gcups(wide, bpcast.closes)
-    yield "One 60-128-1 network, full batch", "JAX", *beside(bpcast.gcups(bpcast.settings(wide)), theirs)
-    work = replace(REFERENCE, networks=8)
-    trainlm = bpcast.settings(work) | NO_BP_KEYS | {"training.algorithm": "trainlm", "training.epochs": 50}
+    for work in (
+        Work(36, 3840, (64,), 1, 256),
+        Work(64, 3072, (64,), 1, 256, depth=2, outputs=18, trainer="adam"),
+        Work(60, 3072, (128,), 1, 0),
+        Work(60, 320, (50,), 1, 0),
+        Work(20, 3072, (64,), 1, 1),
+    ):
+        yield str(work), "JAX", *beside(*rates(bpcast, work))
+    work = Work(hidden=(8,), networks=1)
     yield (
-        "`trainlm`, reference shapes",
-        "NumPy",
-        *beside(bpcast.gcups(trainlm), peers().numpy_lm_gcups(work, bpcast.closes)),
+        str(work),
+        "FANN",
+        *beside(bpcast.gcups(bpcast.settings(work)), peers().fann_gcups(work, bpcast.closes)),
     )
+    work = replace(REFERENCE, networks=8, batch=0, trainer="trainlm")
+    yield "`trainlm`, 8 of each reference shape", "NumPy", *beside(*rates(bpcast, work))
+
+
+def drawn_work(draw: random.Random) -> Work:
+    """Sizes are uniform in their logarithm."""
+    trainer, momentum = draw.choice([("bp", 0.0), ("bp", 0.9), ("adam", 0.0), ("trainlm", 0.0)])
+    batch = 0 if trainer == "trainlm" else draw.choice([1, 4, 10, 32, 100, 256, 0])
+    while True:
+        lags, units, rows = (round(2 ** draw.uniform(*powers)) for powers in ((1, 6), (1, 7), (9, 12)))
+        networks, depth = draw.choice([1, 2, 3, 5, 8, 16, 24, 64]), draw.randint(1, 3)
+        work = Work(lags, rows - rows % max(batch, 1), (units,), networks, batch, momentum, depth, 1, trainer)
+        if trainer != "trainlm" or networks * work.weights**2 <= 2e6:
+            return work
+
+
+def drawn(bpcast: Bpcast) -> Rows:
+    """The peer is NumPy for `trainlm`, and otherwise JAX."""
+    draw, ratios = random.Random(1), []
+    yield "Work", "bpcast", "The peer", "Ratio"
+    for work in (drawn_work(draw) for _ in range(30)):
+        ours, theirs = rates(bpcast, work)
+        ratios.append(ours / theirs)
+        yield str(work), *beside(ours, theirs)
+    yield "Geometric mean", "", "", f"{statistics.geometric_mean(ratios):.1f}x"
+
+
+def default(bpcast: Bpcast) -> Rows:
+    """The default experiment, whose trainer is `trainbr`. Run it on two programs to compare releases."""
+    draw, price = random.Random(1), 100.0
+    prices = [f"{(price := price * (1 + draw.gauss(0, 0.001))):.7g}\n" for _ in range(100_000)]
+    for rows in 10_000, 100_000:
+        (bpcast.folder / f"{rows}.csv").write_text("".join(prices[:rows]))
+    steps = "--set", 'forecast.mode="multi-step"', "--set", "forecast.horizon=200"
+    yield "Data", "CPU time, s"
+    for name, arguments, repeats in (
+        ("`builtin:csi300`", ("builtin:csi300",), 7),
+        ("100,000 rows", ("100000.csv",), 1),
+        ("10,000 rows, 200 outputs", ("10000.csv", *steps), 1),
+    ):
+        yield name, f"{bpcast.time('run', *arguments, '--threads', '1', repeats=repeats).cpu:.3g}"
 
 
 def variants(bpcast: Bpcast) -> Rows:
@@ -88,12 +140,12 @@ def variants(bpcast: Bpcast) -> Rows:
         "Saturating and diverging rates": {"training.learning_rate": [rate * 300 for rate in RATES]},
     }
     yield "Variant", "Every sample", "Batches of 32", "Full batch"
-    bases = [bpcast.settings(work, 2e10) for work in works]
-    rates = [bpcast.gcups(base) for base in bases]
+    bases = [bpcast.settings(work) for work in works]
+    speeds = [bpcast.gcups(base) for base in bases]
     for name, change in changes.items():
         yield (
             name,
-            *(f"{bpcast.gcups(base | change) / rate:.0%}" for base, rate in zip(bases, rates, strict=True)),
+            *(f"{bpcast.gcups(base | change) / rate:.0%}" for base, rate in zip(bases, speeds, strict=True)),
         )
     for trainer in "traingd", "traingdm", "traingda", "traingdx", "trainrp", "trainscg":
         change = NO_BP_KEYS | {
@@ -102,7 +154,7 @@ def variants(bpcast: Bpcast) -> Rows:
             "training.repeats": 64,
         }
         rate = bpcast.gcups(bases[-1] | change, gradients_per_epoch=2 if trainer == "trainscg" else 1)
-        yield f"`{trainer}`, in f32", "", "", f"{rate / rates[-1]:.0%}"
+        yield f"`{trainer}`, in f32", "", "", f"{rate / speeds[-1]:.0%}"
 
 
 def threads(bpcast: Bpcast) -> Rows:
@@ -167,14 +219,37 @@ def growth(bpcast: Bpcast) -> Rows:
         yield name, f"{1000 * small:.0f}", f"{1000 * large:.0f}", f"{large / small:.1f}x"
 
 
-def main(binary: str, *chosen: str) -> None:
-    bpcast = Bpcast(binary)
-    groups = {
-        group.__name__: group for group in (reference, shapes, lone, variants, threads, commands, growth)
-    }
-    for name in chosen or groups:
-        print(f"\n## {name}\n")
-        for number, row in enumerate(groups[name](bpcast)):
+GROUPS = {
+    group.__name__: group
+    for group in (reference, few, lone, drawn, default, variants, threads, commands, growth)
+}
+
+
+def again_with_avx2_only() -> int:
+    """Runs this script again with AVX-512 hidden from it, from the peers and from bpcast."""
+    with tempfile.TemporaryDirectory() as folder:
+        source, library = Path(__file__).with_name("avx2_only.c"), f"{folder}/avx2_only.so"
+        subprocess.run(["cc", "-O2", "-shared", "-fPIC", source, "-o", library], check=True)
+        # The C library has chosen its own routines before anything is preloaded.
+        hidden = {"LD_PRELOAD": library, "GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX512F,-AVX512VL,-AVX512BW"}
+        arguments = [argument for argument in sys.argv if argument != "--avx2"]
+        return subprocess.run([sys.executable, *arguments], env=os.environ | hidden, check=False).returncode
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    parser.add_argument("binary")
+    parser.add_argument("groups", nargs="*", help=f"any of {', '.join(GROUPS)}; by default all")
+    parser.add_argument("--avx2", action="store_true", help="hide AVX-512 from bpcast and its peers")
+    options = parser.parse_intermixed_args()
+    if unknown := set(options.groups) - set(GROUPS):
+        parser.error(f"no such group: {', '.join(sorted(unknown))}")
+    if options.avx2:
+        sys.exit(again_with_avx2_only())
+    bpcast = Bpcast(options.binary)
+    for name in options.groups or GROUPS:
+        print(f"\n## {name}, on {bpcast.instructions()}\n")
+        for number, row in enumerate(GROUPS[name](bpcast)):
             print(
                 "| " + " | ".join(row) + " |" + ("\n" + "|---" * len(row) + "|" if number == 0 else ""),
                 flush=True,
@@ -182,4 +257,4 @@ def main(binary: str, *chosen: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -5,33 +5,48 @@ Speed is in GCUPS: 10^9 connection updates (one weight, one sample, one epoch) a
 
 import csv
 import json
+import math
 import os
 import subprocess
 import tempfile
 import time
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 RATES = (1e-4, 2e-4, 3e-4, 5e-4, 1e-3, 2e-3, 3e-3, 5e-3)
 HELD_OUT = 256
+SECONDS = 1.5
 Settings = dict[str, object]
 
 
 @dataclass(frozen=True)
 class Work:
-    """Sigmoid networks with one linear output, on S&P 500 log returns. By default, the reference sweep."""
+    """Sigmoid networks with linear outputs, on S&P 500 log returns. By default, the reference sweep."""
 
     lags: int = 10
     rows: int = 3072
     hidden: tuple[int, ...] = (4, 8, 16, 32)
-    networks: int = 64  # of each size
+    networks: int = 64  # of each size: 1 to 8, or a multiple of 8
     batch: int = 1  # 0 for the full batch
     momentum: float = 0.9
+    depth: int = 1  # hidden layers, all of one size
+    outputs: int = 1
+    trainer: str = "bp"  # or adam, or trainlm
+
+    def layers(self, units: int) -> list[tuple[int, int]]:
+        """The inputs and units of each."""
+        return list(pairwise([self.lags, *[units] * self.depth, self.outputs]))
 
     @property
-    def updates_per_epoch(self) -> int:
-        """For one network of each size."""
-        return sum(units * (self.lags + 2) + 1 for units in self.hidden) * self.rows
+    def weights(self) -> int:
+        """Of one network of each size."""
+        return sum((inputs + 1) * width for units in self.hidden for inputs, width in self.layers(units))
+
+    def __str__(self) -> str:
+        shape = "-".join(map(str, [self.lags, *self.hidden * self.depth, self.outputs]))
+        trainer = f"`{self.trainer}`" + (" with momentum" if self.trainer == "bp" and self.momentum else "")
+        return f"{self.networks} x {shape}, {trainer}, batch {self.batch or 'full'}, {self.rows} rows"
 
 
 @dataclass(frozen=True)
@@ -74,24 +89,42 @@ class Bpcast:
         (self.folder / "job.toml").write_text("".join(lines))
         return self.time("run", "job.toml", "--out", "out", "--threads", str(threads), repeats=repeats)
 
-    def settings(self, work: Work, updates: float = 6e10) -> Settings:
-        """The experiment that does `work`, with enough epochs for about so many updates."""
-        closes = self.closes[: 1 + work.lags + work.rows + 2 * HELD_OUT]
+    def instructions(self) -> str:
+        """The instruction set that it chooses here."""
+        self.run({"data.source": "builtin:sp500", "training.epochs": 1})
+        return str(json.loads((self.folder / "out/run.json").read_text())["machine"]["simd"])
+
+    def settings(self, work: Work, epochs: int = 0) -> Settings:
+        """The experiment that does `work`, by default with enough epochs for about SECONDS."""
+        closes = self.closes[: work.lags + work.rows + work.outputs + 2 * HELD_OUT]
         (self.folder / "close.csv").write_text("".join(f"{close}\n" for close in closes))
-        return {
+        settings: Settings = {
             "data.source": "close.csv",
             "features.lags": work.lags,
             "split.validation": HELD_OUT,
             "split.test": HELD_OUT,
             "split.retrain": False,
-            "network.hidden": work.hidden,
-            "training.learning_rate": RATES[: max(1, work.networks // 8)],
-            "training.momentum": work.momentum,
-            "training.batch": work.batch or "full",
-            "training.epochs": min(5000, round(updates / (work.networks * work.updates_per_epoch))),
+            "network.hidden": [[units] * work.depth for units in work.hidden],
+            "training.algorithm": work.trainer,
             "training.patience": 0,
-            "training.repeats": min(work.networks, 8),
+            "training.repeats": work.networks,
         }
+        if work.outputs > 1:
+            settings |= {"forecast.mode": "multi-step", "forecast.horizon": work.outputs}
+        if work.trainer != "trainlm":
+            settings |= {
+                "training.learning_rate": RATES[: max(1, work.networks // 8)],
+                "training.momentum": work.momentum if work.trainer == "bp" else None,
+                "training.batch": work.batch or "full",
+                "training.repeats": min(work.networks, 8),
+            }
+        if not epochs:
+            fixed = self.run(settings | {"training.epochs": 1}).cpu
+            for epochs in (4**power for power in range(1, 10)):
+                if (seconds := self.run(settings | {"training.epochs": epochs}).cpu - fixed) > SECONDS / 10:
+                    epochs = math.ceil(epochs * SECONDS / seconds)
+                    break
+        return settings | {"training.epochs": epochs}
 
     def gcups(self, settings: Settings, gradients_per_epoch: int = 1) -> float:
         """Counts only the epochs that ran. A validation pass counts as half a gradient on its rows."""
