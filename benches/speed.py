@@ -41,10 +41,9 @@ def beside(ours: float, theirs: float) -> tuple[str, ...]:
 
 
 def rates(bpcast: Bpcast, work: Work) -> tuple[float, float]:
-    """Ours and the best peer's. `trainlm` gets 50 epochs, as it would soon find no more steps."""
-    if work.trainer == "trainlm":
-        return bpcast.gcups(bpcast.settings(work, 50)), peers().numpy_lm_gcups(work, bpcast.closes)
-    return bpcast.gcups(bpcast.settings(work)), peers().jax_gcups(work, bpcast.closes)
+    """Ours and the best peer's."""
+    peer = peers().numpy_lm_gcups if work.trainer == "trainlm" else peers().jax_gcups
+    return bpcast.gcups(bpcast.settings(work)), peer(work, bpcast.closes)
 
 
 def reference(bpcast: Bpcast) -> Rows:

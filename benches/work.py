@@ -94,8 +94,8 @@ class Bpcast:
         self.run({"data.source": "builtin:sp500", "training.epochs": 1})
         return str(json.loads((self.folder / "out/run.json").read_text())["machine"]["simd"])
 
-    def settings(self, work: Work, epochs: int = 0) -> Settings:
-        """The experiment that does `work`, by default with enough epochs for about SECONDS."""
+    def settings(self, work: Work) -> Settings:
+        """The experiment that does `work`, with enough epochs for about SECONDS."""
         closes = self.closes[: work.lags + work.rows + work.outputs + 2 * HELD_OUT]
         (self.folder / "close.csv").write_text("".join(f"{close}\n" for close in closes))
         settings: Settings = {
@@ -118,12 +118,10 @@ class Bpcast:
                 "training.batch": work.batch or "full",
                 "training.repeats": min(work.networks, 8),
             }
-        if not epochs:
-            fixed = self.run(settings | {"training.epochs": 1}).cpu
-            for epochs in (4**power for power in range(1, 10)):
-                if (seconds := self.run(settings | {"training.epochs": epochs}).cpu - fixed) > SECONDS / 10:
-                    epochs = math.ceil(epochs * SECONDS / seconds)
-                    break
+        fixed = self.run(settings | {"training.epochs": 1}).cpu
+        for epochs in (4**power for power in range(1, 9)):
+            if (seconds := self.run(settings | {"training.epochs": epochs}).cpu - fixed) > SECONDS / 10:
+                return settings | {"training.epochs": math.ceil(epochs * SECONDS / seconds)}
         return settings | {"training.epochs": epochs}
 
     def gcups(self, settings: Settings, gradients_per_epoch: int = 1) -> float:

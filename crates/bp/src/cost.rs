@@ -15,6 +15,9 @@ const TRANSPOSITION: f64 = 7.0;
 /// Starting a layer's passes over a batch.
 const BATCH: f64 = 100.0;
 
+/// What is lost as weights and outputs overflow the first-level cache.
+const MISSES: f64 = 1.2;
+
 /// A weight's update.
 fn update(routine: Routine) -> f64 {
     if matches!(routine, Routine::MiniBatch { is_adam: true, .. }) { 8.0 } else { 2.0 }
@@ -31,8 +34,6 @@ fn gradient(architecture: &Architecture) -> f64 {
 
 /// One row with a network in each lane.
 fn together(architecture: &Architecture, routine: Routine) -> f64 {
-    /// Its weights and outputs are too many for a first-level cache.
-    const MISSES: f64 = 1.2;
     let (weights, layers) = (architecture.weight_count() as f64, architecture.hidden.len() as f64 + 1.0);
     let starts = if matches!(routine, Routine::PerSample(_)) { 0.0 } else { BATCH * layers };
     MISSES * gradient(architecture) + (update(routine) * weights + starts) / routine.batch() as f64
@@ -83,10 +84,15 @@ fn normal_equations(architecture: &Architecture) -> (f64, f64) {
 pub fn work_per_epoch(architecture: &Architecture, training: &Training, rows: usize) -> f64 {
     /// A full-batch trainer's own arithmetic for each weight, which is not on vectors.
     const TRAINER: f64 = 100.0;
+    /// Adding up the lanes of a weight's gradient.
+    const TOTAL: f64 = 50.0;
     let lanes = widest(training.precision);
     let (count, weights) = (rows as f64, architecture.weight_count() as f64);
-    let full_batch = count * gradient(architecture) + TRAINER * weights;
+    let full_batch = count * MISSES * gradient(architecture) + TRAINER * weights;
     let work = match (Routine::of(training, rows), training.algorithm.family()) {
+        (Some(routine), _) if routine.has_rows_in_lanes(architecture) => {
+            count * (MISSES * gradient(architecture) + TOTAL * weights / routine.batch() as f64)
+        }
         (Some(routine), _) => {
             count * together(architecture, routine).min(lanes as f64 * alone(architecture, routine, lanes))
         }
@@ -137,6 +143,7 @@ pub fn networks_per_call(
     let lanes = widest(training.precision);
     let fewest = match Routine::of(training, rows) {
         None => return 1..=1,
+        Some(routine) if routine.has_rows_in_lanes(architecture) => 1,
         // The lanes would gain less than a quarter.
         Some(routine) if 5 * most_alone(architecture, routine, lanes) >= 4 * lanes => 1,
         Some(Routine::PerSample(_)) if architecture.weight_count() < TINY_NETWORK => 2 * lanes,

@@ -56,7 +56,7 @@ impl Simd {
         training.precision = precision;
         training.batch = match layout {
             Layout::PerSample => Batch::Samples(1),
-            Layout::MiniBatch => Batch::Samples(samples.len().max(2)),
+            Layout::MiniBatch => Batch::Samples(32),
             Layout::FullBatch => Batch::Full,
         };
         Ok(self.gradients(network, samples, &training)?.swap_remove(0))

@@ -1,6 +1,6 @@
 //! Which of the kernel's code trains a network.
 
-use crate::{Algorithm, Parameter, Training};
+use crate::{Algorithm, Architecture, Parameter, Training};
 
 /// How the kernel arranges a network's training. It follows from that network's own settings, never from
 /// the other jobs, because the full batch has its own order of summation.
@@ -66,6 +66,12 @@ impl Routine {
             Layout::PerSample if uses(Parameter::Momentum) => Self::PerSample(Terms::Momentum),
             Layout::PerSample => Self::PerSample(Terms::Gradient),
         })
+    }
+
+    /// Whether a batch is summed like the full one. Narrow layers would leave lanes empty in a lone network,
+    /// and in a long batch adding up the lanes costs little. This decides bits, so no cost model may tune it.
+    pub(crate) fn has_rows_in_lanes(self, architecture: &Architecture) -> bool {
+        self.batch() >= 256 && architecture.hidden.iter().all(|&units| units < 16)
     }
 
     /// The rows behind each update.

@@ -47,6 +47,9 @@ pub(crate) fn stages<'a>(
     architecture: &Architecture,
     routine: Routine,
 ) -> Vec<Stage<'a>> {
+    if routine.has_rows_in_lanes(architecture) {
+        return vec![Stage { kernel: kernels[0], lane: Lane::Row, few: 0 }];
+    }
     let alone = most_alone(architecture, routine, kernels[0].width());
     let together =
         kernels.iter().enumerate().filter(|(_, kernel)| alone < kernel.width()).map(|(index, &kernel)| {
@@ -72,7 +75,7 @@ pub(crate) fn train_in_lanes(
         let spare = waiting.len() % kernel.width();
         let now: Vec<_> = waiting.drain(..waiting.len() - if spare <= few { spare } else { 0 }).collect();
         if !now.is_empty() {
-            let slots = if lane == Lane::Unit { 1 } else { in_flight.next_multiple_of(kernel.width()) };
+            let slots = if lane == Lane::Network { in_flight.next_multiple_of(kernel.width()) } else { 1 };
             waiting.extend(schedule.run(
                 now,
                 &mut *kernel.lanes(architecture, routine, lane, samples),

@@ -9,13 +9,15 @@ use crate::update::Learner;
 /// The rows between two calls of [`Bundle::flush`], or the next whole number of batches.
 pub(super) const FLUSH_INTERVAL: usize = 256;
 
-/// What the lanes of a bundle hold. It changes no result, as every sum keeps its order.
+/// What the lanes hold in the backward pass. The first two give the same bits, as every sum keeps its order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Lane {
     /// Each holds a network.
     Network,
     /// Each holds a unit of one network.
     Unit,
+    /// Each holds a row of one network.
+    Row,
 }
 
 impl Lane {

@@ -31,7 +31,7 @@ impl<'a, V: Vector> FullBatch<'a, V> {
         validation: Option<&'a Samples>,
         exact: Option<Box<dyn Objective + 'a>>,
     ) -> Self {
-        let packed = |samples: &'a Samples| (samples, Sheet::all(zero, samples));
+        let packed = |samples: &'a Samples| (samples, Sheet::all(zero, samples, 0..samples.len()));
         Self {
             zero,
             architecture: architecture.clone(),
@@ -50,8 +50,8 @@ impl<'a, V: Vector> FullBatch<'a, V> {
             return f64::NAN;
         };
         self.rows.load(weights);
-        let mut squares = 0.0;
-        sheets.iter().for_each(|sheet| self.rows.pass(sheet, with_gradient, &mut squares));
+        let (gain, mut squares) = (with_gradient.then(|| self.zero.constant(1.0)), 0.0);
+        sheets.iter().for_each(|sheet| self.rows.pass(sheet, gain, &mut squares));
         squares / samples.targets().len() as f64
     }
 }
@@ -88,7 +88,7 @@ impl<V: Vector> Objective for FullBatch<'_, V> {
                 .then(|| self.stand_in.get_or_insert_with(|| Rows::new(self.zero, shape, SHEET_LINES)));
             stand_in.iter_mut().for_each(|rows| rows.load(shape_weights));
             for sheet in &self.training.1 {
-                self.rows.pass(sheet, true, &mut 0.0);
+                self.rows.pass(sheet, Some(self.zero.constant(1.0)), &mut 0.0);
                 stand_in.iter_mut().for_each(|rows| rows.forward(&sheet.inputs, sheet.lines));
                 normal.add(stand_in.as_deref_mut().unwrap_or(&mut self.rows), sheet);
             }

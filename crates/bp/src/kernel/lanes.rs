@@ -2,8 +2,9 @@
 
 use std::iter::zip;
 
+use super::alone::{ByRows, ByUnits};
 use super::bundle::{Bundle, Epoch, Lane};
-use super::mini_batch::{Alone, MiniBatch, Together};
+use super::mini_batch::{MiniBatch, Together};
 use super::per_sample::PerSample;
 use super::vector::{Real, Vector};
 use crate::layout::Routine;
@@ -43,7 +44,10 @@ impl<V: Vector> Bundles<V> {
     ) -> Self {
         let in_batches = |passes| Box::new(MiniBatch::new(zero, passes, samples.len(), routine.batch()));
         let epoch: Box<dyn Epoch<V>> = match routine {
-            _ if lane == Lane::Unit => in_batches(Box::new(Alone::new(zero, architecture, samples))),
+            _ if lane == Lane::Unit => in_batches(Box::new(ByUnits::new(zero, architecture, samples))),
+            _ if lane == Lane::Row => {
+                in_batches(Box::new(ByRows::new(zero, architecture, samples, routine.batch())))
+            }
             Routine::PerSample(terms) if !architecture.hidden.is_empty() => {
                 Box::new(PerSample::new(zero, architecture, samples, terms))
             }
@@ -80,7 +84,7 @@ impl<V: Vector> Lanes for Bundles<V> {
         }
         let target = &mut self.bundles[bundle].learner;
         for (vectors, values) in zip(target.lists_mut(), learner.lists()) {
-            if self.lane == Lane::Unit {
+            if self.lane != Lane::Network {
                 // The padding of a network that diverged is no longer 0.
                 vectors.fill(self.zero);
             }

@@ -6,13 +6,14 @@
 //! | `product`, `placement`, `forward`, `backward` | The two passes over a block of rows, whatever a lane holds |
 //! | `packed`, `rows`, `pairs`, `normal`, `full_batch` | The full batch: errors, gradients and `JᵀJ` for the trainers |
 //! | `algebra` | Cholesky's factorisation and `XᵀX` |
-//! | `bundle`, `mini_batch`, `weights`, `per_sample`, `lanes` | Smaller batches: whole epochs |
+//! | `bundle`, `mini_batch`, `alone`, `weights`, `per_sample`, `lanes` | Smaller batches: whole epochs |
 //!
 //! All of it is generic over the vector type, and hidden behind [`Kernel`] so that nothing else is.
 
 mod across;
 mod activation;
 mod algebra;
+mod alone;
 mod backward;
 mod bundle;
 mod forward;

@@ -1,5 +1,7 @@
 //! Samples, rearranged into vectors.
 
+use std::ops::Range;
+
 use super::unroll::compiled;
 use super::vector::{MOST_LANES, Real, Vector};
 use crate::Samples;
@@ -59,10 +61,11 @@ pub(super) struct Sheet<V> {
 }
 
 impl<V: Vector> Sheet<V> {
-    pub(super) fn all(zero: V, samples: &Samples) -> Vec<Self> {
+    pub(super) fn all(zero: V, samples: &Samples, rows: Range<usize>) -> Vec<Self> {
+        let (count, (inputs, targets)) = (rows.len(), samples.rows(rows));
         let (line_rows, mut sheets) = (V::STRANDS * V::LANES, Vec::new());
-        for first in (0..samples.len()).step_by(SHEET_LINES * line_rows) {
-            let lines = SHEET_LINES.min((samples.len() - first).div_ceil(line_rows));
+        for first in (0..count).step_by(SHEET_LINES * line_rows) {
+            let lines = SHEET_LINES.min((count - first).div_ceil(line_rows));
             for strand in 0..V::STRANDS {
                 let first_row = |line: usize| first + line * line_rows + strand * V::LANES;
                 let packed = |values: &[f64], width: usize| {
@@ -72,10 +75,10 @@ impl<V: Vector> Sheet<V> {
                 };
                 let mut presence = zero;
                 for lane in 0..V::LANES {
-                    presence[lane] = Real::round_from(f64::from(first_row(lines - 1) + lane < samples.len()));
+                    presence[lane] = Real::round_from(f64::from(first_row(lines - 1) + lane < count));
                 }
-                let inputs = packed(samples.inputs(), samples.input_count());
-                let targets = packed(samples.targets(), samples.output_count());
+                let inputs = packed(inputs, samples.input_count());
+                let targets = packed(targets, samples.output_count());
                 sheets.push(Self { strand, lines, inputs, targets, presence });
             }
         }

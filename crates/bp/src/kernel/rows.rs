@@ -8,7 +8,7 @@ use super::forward::{Values, forward, room};
 use super::packed::{SHEET_LINES, Sheet, pack};
 use super::placement::Placement;
 use super::unroll::compiled;
-use super::vector::{Real, Shared, Vector};
+use super::vector::{Operand, Real, Shared, Vector};
 use crate::{Architecture, Network};
 
 /// A network's weights, with room for its passes.
@@ -50,18 +50,26 @@ impl<V: Vector> Rows<V> {
         self.begun = 0;
     }
 
+    /// The same from vectors that hold them in their places.
+    pub(super) fn load_placed(&mut self, weights: &[V]) {
+        compiled!(self.zero, {
+            Shared::from_vectors(weights, &mut self.weights);
+        });
+        self.begun = 0;
+    }
+
     pub(super) fn forward(&mut self, inputs: &[V], lines: usize) {
         forward(self.zero, &self.placement, &self.weights, inputs, lines, &mut self.outputs);
     }
 
-    /// Adds a sheet's `Σ (d − O)²` to `squares`, and if asked its gradient of `E` to the sums.
-    pub(super) fn pass(&mut self, sheet: &Sheet<V>, with_gradient: bool, squares: &mut f64) {
+    /// Adds a sheet's `Σ (d − O)²` to `squares`, and `gain` times its gradient of `E`, if any, to the sums.
+    pub(super) fn pass(&mut self, sheet: &Sheet<V>, gain: Option<V>, squares: &mut f64) {
         self.forward(&sheet.inputs, sheet.lines);
         let (zero, placement) = (self.zero, &self.placement);
         let block = Block { placement, outputs: &self.outputs, first: 0, lines: sheet.lines };
         self.squares.fill(zero);
-        self.backward.start(block, &sheet.targets, [zero.constant(1.0), sheet.presence], &mut self.squares);
-        if with_gradient {
+        self.backward.start(block, &sheet.targets, [gain.unwrap_or(zero), sheet.presence], &mut self.squares);
+        if gain.is_some() {
             let (sums, is_first) = (&mut self.sums[sheet.strand], sheet.strand == self.begun);
             sums.resize(placement.len.next_multiple_of(V::LANES), zero);
             self.backward.add_gradient(
@@ -79,14 +87,20 @@ impl<V: Vector> Rows<V> {
         })
     }
 
-    /// Writes `scale` times the gradient that was summed since the weights were loaded.
+    /// Writes the gradient that was summed since the weights were loaded, with each weight in its place.
+    pub(super) fn totals(&self, totals: &mut [V]) {
+        compiled!(self.zero, {
+            totals.fill(self.zero);
+            for sums in &self.sums {
+                add_totals(sums, totals);
+            }
+        })
+    }
+
+    /// Writes `scale` times that gradient, in the network's order.
     pub(super) fn gradient(&self, scale: f64, gradient: &mut [f64]) {
         let mut totals = vec![self.zero; self.placement.len.div_ceil(V::LANES)];
-        compiled!(self.zero, {
-            for sums in &self.sums {
-                add_totals(sums, &mut totals);
-            }
-        });
+        self.totals(&mut totals);
         for (slope, place) in zip(gradient, &self.places) {
             *slope = scale * totals[place / V::LANES][place % V::LANES].into();
         }

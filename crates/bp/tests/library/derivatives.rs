@@ -34,7 +34,7 @@ fn assert_kernel_gradients_match(network: &Network, samples: &Samples, precision
         (Algorithm::Bp, Parameter::Momentum, 1),
         (Algorithm::Bp, Parameter::WeightDecay, 1),
         (Algorithm::Bp, Parameter::Momentum, 21),
-        (Algorithm::Adam, Parameter::WeightDecay, 130),
+        (Algorithm::Adam, Parameter::WeightDecay, 260),
     ] {
         let mut training = training(algorithm, 1, &[(setting, 0.5)]);
         (training.batch, training.precision) = (Batch::Samples(batch), precision);

@@ -93,7 +93,7 @@ fn a_simulated_row_ignores_its_neighbours_and_keeps_its_nan() {
 #[test]
 fn wide_networks_train_the_same_alone_in_company_and_on_every_instruction_set() {
     let mut random = Random::new(40);
-    for case in 0..36 {
+    for case in 0..48 {
         let (inputs, outputs) = (random.pick(&[3, 17, 32]), random.pick(&[1, 1, 3, 18]));
         let hidden = random.pick(&[&[][..], &[5], &[16], &[32], &[37], &[20, 9], &[18, 1]]);
         let architecture = Architecture::new(inputs, hidden, outputs)
@@ -106,7 +106,7 @@ fn wide_networks_train_the_same_alone_in_company_and_on_every_instruction_set() 
         for parameter in [Parameter::Momentum, Parameter::WeightDecay] {
             training = training.clone().with(parameter, random.pick(&[0.0, 0.5])).unwrap_or(training);
         }
-        training.batch = Batch::Samples([1, 1, 5, 16, 50, 300, 1000][case % 7]);
+        training.batch = Batch::Samples([1, 1, 5, 16, 50, 110, 300, 1000][case % 8]);
         training.precision = random.pick(&Precision::ALL);
         let job = |number: usize| {
             training.epochs =
