@@ -164,9 +164,9 @@ fn narrow<V: Vector, const M: usize>(
                     sums[m] = unrolled!(zero; N, |n| kept[m][line].mul_add(right[n], sums[m][n]));
                 }
             }
-            for m in 0..M {
+            for (m, sums) in sums.iter().enumerate() {
                 if m < height {
-                    *tile_at(out, m * width + first) = sums[m];
+                    *tile_at(out, m * width + first) = *sums;
                 }
             }
         })

@@ -1,7 +1,7 @@
 //! `trainscg`: scaled conjugate gradient (Møller, 1993). The comments number the paper's steps.
 
 use super::performance::{Performance, Point};
-use super::{Trainer, moved};
+use super::trainer::{Trainer, moved};
 use crate::matrix::dot;
 use crate::objective::Objective;
 use crate::{Job, Parameter, Stop};

@@ -3,7 +3,7 @@
 use std::iter::zip;
 
 use super::performance::{Performance, Point};
-use super::{Trainer, moved};
+use super::trainer::{Trainer, moved};
 use crate::objective::Objective;
 use crate::update::{AdaptiveRate, Number};
 use crate::{Job, Parameter, Stop};

@@ -4,7 +4,7 @@
 use std::iter::zip;
 
 use super::performance::check_gradient;
-use super::{Trainer, moved};
+use super::trainer::{Trainer, moved};
 use crate::matrix::{Algebra, dot};
 use crate::normal_equations::{NormalEquations, Solver};
 use crate::objective::{Objective, Part};

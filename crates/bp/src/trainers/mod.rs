@@ -7,20 +7,14 @@ mod marquardt;
 mod performance;
 mod resilient;
 mod stochastic;
+mod trainer;
 
+use self::trainer::Trainer;
 use crate::algorithm::Family;
 use crate::matrix::Algebra;
 use crate::monitor::Monitor;
 use crate::objective::Objective;
-use crate::{Job, Stop, Trained};
-
-trait Trainer {
-    /// The current weights and the error to record for them.
-    fn state(&self) -> (&[f64], f64);
-
-    /// Trains for one epoch, or says why no step can be taken.
-    fn epoch(&mut self, objective: &mut dyn Objective) -> Result<(), Stop>;
-}
+use crate::{Job, Trained};
 
 /// Runs the job's trainer until it or its monitor stops. `observer` sees each completed epoch.
 pub(crate) fn train_alone(
@@ -53,9 +47,4 @@ fn start(job: &Job, objective: &mut dyn Objective, algebra: &dyn Algebra) -> Box
         Family::ConjugateGradient => Box::new(conjugate_gradient::ConjugateGradient::new(job, objective)),
         Family::Marquardt => Box::new(marquardt::Marquardt::new(job, objective, algebra)),
     }
-}
-
-/// `from + distance · direction`.
-fn moved(from: &[f64], distance: f64, direction: &[f64]) -> Vec<f64> {
-    from.iter().zip(direction).map(|(from, direction)| from + distance * direction).collect()
 }

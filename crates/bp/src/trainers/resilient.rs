@@ -2,8 +2,8 @@
 
 use std::iter::zip;
 
-use super::Trainer;
 use super::performance::{Performance, Point};
+use super::trainer::Trainer;
 use crate::objective::Objective;
 use crate::{Job, Parameter, Stop};
 

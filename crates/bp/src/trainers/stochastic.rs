@@ -1,6 +1,6 @@
 //! `bp`, `bp-adaptive` and `adam`, for one network at a time.
 
-use super::Trainer;
+use super::trainer::Trainer;
 use crate::objective::{Objective, Part};
 use crate::update::{AdaptiveRate, Learner};
 use crate::{Job, Stop};
