@@ -3,7 +3,7 @@
 use forecast::Date;
 use skill::moments::extent;
 
-use super::ticks::{self, Tick, drawable};
+use super::ticks::{self, LARGEST, Tick, drawable};
 use super::type_size::shortened;
 
 /// How values are spaced along an axis.

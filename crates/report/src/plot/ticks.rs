@@ -67,8 +67,10 @@ pub(crate) fn logarithmic(low: f64, high: f64, most: usize) -> Vec<Tick> {
 }
 
 /// Beyond this size, a difference of two values could overflow.
+pub(crate) const LARGEST: f64 = 1e300;
+
 pub(crate) fn drawable(value: f64) -> bool {
-    value.abs() <= 1e300
+    value.abs() <= LARGEST
 }
 
 /// Ticks on the rows `first..=last`. Rows are evenly spaced, so weekends and nights leave no gaps.
