@@ -1,6 +1,7 @@
 //! What a reading produced, and its description for the terminal.
 
 use std::collections::BTreeMap;
+use std::iter::{repeat, zip};
 
 use words::{Language::English, counted};
 
@@ -78,12 +79,10 @@ impl Dataset {
     /// One line: the source, column, rows and dates, and counts of what needs attention.
     pub fn summary(&self) -> String {
         let mut parts = vec![format!("{}: {}", self.name, self.column)];
-        if self.series.len() > 1 {
-            parts.push(counted(self.series.len(), "symbol"));
-        }
+        parts.extend((self.series.len() > 1).then(|| counted(self.series.len(), "symbol")));
         parts.push(extent(&self.series));
         let dropped: usize = self.dropped().values().sum();
-        let warnings = self.all_findings().filter(|(_, finding)| finding.is_warning()).count();
+        let warnings = self.findings.values().flatten().filter(|finding| finding.is_warning()).count();
         let footer = self.choices.iter().filter(|(topic, _)| *topic == "footer").count();
         for (count, noun, verb) in [
             (dropped, "row", " dropped"),
@@ -91,9 +90,7 @@ impl Dataset {
             (warnings, "warning", ""),
             (self.rejected.len(), "symbol", " rejected"),
         ] {
-            if count > 0 {
-                parts.push(counted(count, noun) + verb);
-            }
+            parts.extend((count > 0).then(|| counted(count, noun) + verb));
         }
         parts.extend(self.headers.iter().map(|(name, header)| format!("{name} is {header:?}")));
         parts.join(", ")
@@ -121,31 +118,21 @@ impl Dataset {
             section(group[0].0, &mut group.iter().map(|(_, choice)| choice.clone()));
         }
         section("series", &mut self.series.iter().map(outline));
-        section(
-            "dropped",
-            &mut self
-                .dropped()
-                .into_iter()
-                .map(|(why, rows)| format!("{} {}", counted(rows, "row"), why.text(English))),
-        );
-        let findings = || {
-            self.all_findings().flat_map(|(symbol, finding)| {
-                let each = match finding {
-                    Finding::More(rest) if most_listed == usize::MAX => rest,
-                    Finding::Dropped { .. } => &[][..],
-                    _ => std::slice::from_ref(finding),
-                };
-                each.iter().map(move |finding| {
-                    (finding.is_warning(), format!("{symbol}: {}", finding.text(English)))
-                })
-            })
-        };
-        section("note", &mut findings().filter_map(|(is_warning, text)| (!is_warning).then_some(text)));
-        section("warning", &mut findings().filter_map(|(is_warning, text)| is_warning.then_some(text)));
-        let mut rejected = self.rejected.iter().map(|Rejected { symbol, error }| {
-            format!("{symbol}: {}: {}; {}", error.place, error.cause, error.help)
-        });
-        section("rejected", &mut rejected);
+        let dropped = |(why, rows): (Omission, _)| format!("{} {}", counted(rows, "row"), why.text(English));
+        section("dropped", &mut self.dropped().into_iter().map(dropped));
+        for (topic, are_warnings) in [("note", false), ("warning", true)] {
+            let each = |finding| match finding {
+                &Finding::More(ref rest) if most_listed == usize::MAX => &rest[..],
+                Finding::Dropped { .. } => &[],
+                _ => std::slice::from_ref(finding),
+            };
+            let all =
+                self.findings.iter().flat_map(|(symbol, all)| zip(repeat(symbol), all.iter().flat_map(each)));
+            let some = all.filter(|(_, finding)| finding.is_warning() == are_warnings);
+            section(topic, &mut some.map(|(symbol, finding)| format!("{symbol}: {}", finding.text(English))));
+        }
+        let errors = self.rejected.iter().map(|Rejected { symbol, error }| format!("{symbol}: {error}"));
+        section("rejected", &mut errors.map(|error| error.replace("\n help:", ";")));
         lines.join("\n")
     }
 
@@ -162,10 +149,6 @@ impl Dataset {
     /// Those that were read, and those that were rejected.
     pub(crate) fn symbols(&self) -> impl Iterator<Item = &String> {
         self.series.iter().map(|series| &series.symbol).chain(self.rejected.iter().map(|bad| &bad.symbol))
-    }
-
-    pub(crate) fn all_findings(&self) -> impl Iterator<Item = (&String, &Finding)> {
-        self.findings.iter().flat_map(|(symbol, found)| found.iter().map(move |one| (symbol, one)))
     }
 }
 

@@ -4,9 +4,8 @@ use std::path::Path;
 
 use polars::prelude::DataFrame;
 
-use super::content::no_rows;
 use super::dataset::{Dataset, Reading};
-use super::error::{Result, SYMBOLS, listed, refusal, suggestion};
+use super::error::{Result, SYMBOLS, listed, no_rows, refusal, suggestion};
 use super::formats::{open, open_file, stem};
 use super::frame::interpret;
 use super::options::{ReadOptions, Source};
@@ -29,14 +28,9 @@ pub fn read(source: &Source, options: &ReadOptions) -> Result<Dataset> {
         Source::Path(path) => read_table(open_file(path, options), &name, &stem(path), options),
         Source::Builtin(builtin) => {
             let (nearest, all) = (suggestion(builtin, BUILTINS), listed(BUILTINS));
-            let text = builtin::csv(builtin)
-                .ok_or_else(|| refusal!("no such series is built in", "{nearest}there are {all}"));
-            read_table(
-                text.and_then(|text| open(text.into_owned().into_bytes(), options)),
-                &name,
-                builtin,
-                options,
-            )
+            let unknown = refusal!("no such series is built in", "{nearest}there are {all}");
+            let text = builtin::csv(builtin).ok_or(unknown.in_file(&name))?;
+            read_table(open(text.into_owned().into_bytes(), options), &name, builtin, options)
         }
     }
 }
@@ -71,10 +65,9 @@ fn finish(reading: Result<Reading>, name: &str, options: &ReadOptions) -> Result
     if let Some(absent) = options.symbols.iter().find(|wanted| !is_found(wanted)) {
         passed_over.extend(dataset.symbols().cloned());
         passed_over.sort();
-        let (nearest, all) =
-            (suggestion(absent, passed_over.iter().map(String::as_str)), listed(&passed_over));
-        Err(refusal!("there is no symbol {absent:?}", "{nearest}set {SYMBOLS} to some of {all}")
-            .in_file(name))
+        let nearest = suggestion(absent, passed_over.iter().map(String::as_str));
+        let help = format!("{nearest}set {SYMBOLS} to some of {}", listed(&passed_over));
+        Err(refusal!("there is no symbol {absent:?}", "{help}").in_file(name))
     } else if let Some((_, error)) = lacking.into_iter().find(|(extra, _)| dataset.header(extra).is_none()) {
         Err(error)
     } else if dataset.series.is_empty() {

@@ -53,6 +53,16 @@ impl ReadError {
     }
 }
 
+const FORMULAS: &str = "a sheet's formulas must be saved with their results";
+
+pub(crate) fn no_rows() -> ReadError {
+    refusal!("there are no rows of numbers", "give dates and closes, or a column of numbers; {FORMULAS}")
+}
+
+pub(crate) fn empty_column(title: &str) -> ReadError {
+    refusal!("the column {title:?} is empty, or all zeros", "fill it in, or set {COLUMN}; {FORMULAS}")
+}
+
 /// The end of a fix, where `text` may have been decoded wrongly.
 pub(crate) fn if_garbled(text: &str) -> String {
     if text.is_ascii() { String::new() } else { format!(", or set {ENCODING} if it is garbled") }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::numbers::Mark;
+use super::notation::Mark;
 use crate::Date;
 
 /// A bundled series, a file, or a folder of files.

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use polars::prelude::{DataFrame, DataType};
+use polars::prelude::{Column, DataFrame, DataType};
 
-use super::cell::trimmed;
 use super::error::{ReadError, Result, refusal};
+use super::notation::trimmed;
 
 pub(crate) const MOST_COLUMNS: usize = 20_000;
 
@@ -68,16 +68,28 @@ impl Table {
         origin.files.extend(more.origin.files.into_iter().map(|(row, name)| (top + row, name)));
         origin.lines.extend(more.origin.lines.iter().map(|(row, line)| (top + row, line + shift)));
         origin.ragged.extend(more.origin.ragged.into_iter().map(|(row, fields)| (top + row, fields)));
-        let mut stack = || {
-            for at in 0..self.frame.width().min(more.frame.width()) {
-                if self.frame.columns()[at].dtype() != more.frame.columns()[at].dtype() {
-                    self.frame.try_apply_at_idx(at, |column| column.cast(&DataType::String))?;
-                    more.frame.try_apply_at_idx(at, |column| column.cast(&DataType::String))?;
+        let differs = || refusal!("its columns differ from those before it", "export the data again");
+        for at in 0..self.frame.width().min(more.frame.width()) {
+            if self.frame.columns()[at].dtype() != more.frame.columns()[at].dtype() {
+                for frame in [&mut self.frame, &mut more.frame] {
+                    frame.try_apply_at_idx(at, |it| it.cast(&DataType::String)).map_err(|_| differs())?;
                 }
             }
-            self.frame.vstack_mut(&more.frame).map(drop)
-        };
-        stack().map_err(|error| refusal!("its columns differ from those before: {error}", "export it again"))
+        }
+        let is_alike = self.header.labels == more.header.labels;
+        if is_alike && self.frame.vstack_mut(&more.frame).is_ok() { Ok(()) } else { Err(differs()) }
+    }
+
+    /// Adds a column with one text throughout, unless there is one with its label.
+    pub(crate) fn add_constant(&mut self, label: &str, text: &str) -> Result<()> {
+        if !self.header.labels.iter().any(|other| other == label) {
+            self.header.labels.resize(self.frame.width(), String::new());
+            self.header.labels.push(label.into());
+            let column =
+                Column::new(format!("{label}=").into(), [text]).new_from_index(0, self.frame.height());
+            self.frame.with_column(column).map_err(|error| refusal!("{error}", "export the data again"))?;
+        }
+        Ok(())
     }
 }
 

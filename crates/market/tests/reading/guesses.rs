@@ -34,6 +34,27 @@ fn a_reading_that_shuffles_the_rows_is_wrong() {
 }
 
 #[test]
+fn the_first_of_each_month_is_told_from_twelve_days_of_each_january() {
+    let months = || (0..30).map(|month| monday() + Months::new(month));
+    let texts = [
+        file(months().map(|day| day.format("%d/%m/%Y").to_string())),
+        file(months().map(|day| day.format("%-m/%-d/%y").to_string())),
+        file(months().map(|day| (day.to_epoch_days() + 719_529).to_string())),
+        file(months().map(|day| format!("{}/{:02}", day.year() - 1911, day.month()))),
+    ];
+    for text in texts {
+        assert_eq!(dataset(&text).series[0].dates[1].to_string(), "2024-02-01", "{text}");
+    }
+}
+
+#[test]
+fn a_packed_date_that_lost_its_zero_is_no_day_number() {
+    let days = working_days(NaiveDate::from_ymd_opt(2005, 6, 1).unwrap()).take(90);
+    let text = file(days.map(|day| day.format("%-y%m%d").to_string()));
+    assert_eq!(first_date(&text, &ReadOptions::default()), "2005-06-01");
+}
+
+#[test]
 fn one_mistyped_date_does_not_turn_the_others_round() {
     let text = file(working_days(monday()).take(60).map(|day| day.format("%d/%m/%y").to_string()));
     assert_refused(text.replace("29/02/24", "30/02/24"), &["prices.csv:45", "30/02/24"]);
@@ -64,6 +85,7 @@ fn a_market_that_trades_from_sunday_to_thursday_is_never_moved_unasked() {
         assert_eq!(first_date(&written(form), &ReadOptions::default()), "2023-12-31");
     }
     assert_refused(written("%d/%m/%y"), &["2023-12-31 or 1923-12-31"]);
+    assert_refused(written("%Y-%m-%d 14:30Z"), &["data.timezone (--timezone)"]);
     assert_refused(written("%Y-%m-%d 15:00"), &["data.timezone (--timezone)"]);
 }
 

@@ -156,7 +156,7 @@ fn several_columns_without_a_header_need_names() {
     assert_refused_with(
         &file,
         &with(|options| options.names = words("a,b,c,d,e,f")),
-        &["no column 6", "only these 5"],
+        &["no column 6", "column 5"],
     );
 }
 

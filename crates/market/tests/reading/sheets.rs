@@ -80,6 +80,10 @@ fn errors_are_missing_and_formats_are_heeded() {
 
 #[test]
 fn days_before_1900_are_counted_as_their_writer_counts_them() {
+    let ends = read("date close\nd-31 1\nd0 2\nd31 3", &[]);
+    assert_eq!(ends, ["prices 1899-11-30 1, 1899-12-31 2, 1900-01-31 3"]);
+    let firsts = read("date close\nd-30 1\nd0 2\nd32 3", &[]);
+    assert_eq!(firsts, ["prices 1899-12-01 1, 1900-01-01 2, 1900-02-01 3"]);
     for (program, number) in [("xl", -10_591), ("Calc", -10_590)] {
         assert_reads(workbook(sheet(&format!("date close\nd{number} 1.5"), &[]), program), "1871-01-01 1.5");
     }

@@ -108,6 +108,7 @@ fn a_weak_name_hides_no_other_series() {
     assert_eq!(of("date,Gold price,Index,Rate"), "Gold price,Index,Rate");
     assert_eq!(of("date,Gold close,Money supply,Rate"), "Gold close,Money supply,Rate");
     assert_eq!(of("date,AA.Adjusted,AA.Close,BB.Close"), "AA,BB");
+    assert_refused("tanggal,Harga,Kurs\n2024-01-02,1.5,2.5", &["\"Harga\", \"Kurs\""]);
     assert_eq!(of("date,AA.Open,AA.Close,mood"), "prices");
     assert_eq!(of("date,Price (USD/oz),mood,heat"), "prices");
 }
@@ -124,7 +125,7 @@ fn a_bar_is_told_by_its_behaviour_and_a_yield_curve_is_no_bar() {
             close(row + 1)
         )
     };
-    assert_refused(dated("date,Kurs otw,Kurs maks,Kurs najn,Kurs zamk", 40, bar), &["plainly the close"]);
+    assert_refused(dated("date,Kurs otw,Kurs maks,Kurs najn,Kurs zamk", 40, bar), &["prices of one symbol"]);
     let curve = |day, row| {
         format!("{day},{},{},{},{}", close(row), close(row) + 10.0, close(row + 1) + 10.0, close(row) + 20.0)
     };

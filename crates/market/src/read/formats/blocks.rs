@@ -9,31 +9,24 @@ use polars::prelude::{CsvParseOptions, DataFrame, Schema};
 
 use super::grid::{Grid, Head, filled};
 use super::records::{LONGEST_SPANNING, Records, SPACES};
-use crate::read::cell::Cell;
 use crate::read::error::{Result, refusal};
+use crate::read::notation::Cell;
 use crate::read::parallel;
-use crate::read::table::Table;
+use crate::read::table::{Origin, Table};
 
 const BLOCK_BYTES: usize = 1 << 20;
 /// How many blocks are parsed before their text is freed.
 const BLOCKS_AT_ONCE: usize = 16;
 
 pub(super) struct Body<'a> {
-    head: &'a Head,
-    separator: char,
-    schema: Schema,
-    nulls: Option<NullValuesCompiled>,
+    pub(super) head: &'a Head,
+    pub(super) separator: char,
+    pub(super) schema: Schema,
+    /// The file's word for a missing number.
+    pub(super) missing: &'a str,
 }
 
-impl<'a> Body<'a> {
-    /// `missing` is the file's word for a missing number.
-    pub(super) fn new(head: &'a Head, separator: char, schema: Schema, missing: Option<&String>) -> Self {
-        let of_columns = |word: &String| {
-            schema.iter_values().map(|dtype| if dtype.is_float() { word.into() } else { "".into() }).collect()
-        };
-        Self { head, separator, nulls: missing.map(of_columns).map(NullValuesCompiled::Columns), schema }
-    }
-
+impl Body<'_> {
     pub(super) fn parse(&self, mut text: String) -> Result<Table> {
         let mut records = Records::new(&text, self.separator);
         while records.line < self.head.body[0].line && records.next().is_some() {}
@@ -62,8 +55,8 @@ impl<'a> Body<'a> {
         // polars has a fixed cost for each column of a block.
         let size = BLOCK_BYTES.max(2000 * self.schema.len());
         let next = |&start: &usize| {
-            let mut ends =
-                memchr_iter(b'\n', text.get(start + size..)?).map(|at| start + size + at + 1).peekable();
+            let from = start + size;
+            let mut ends = memchr_iter(b'\n', text.get(from..)?).map(|at| from + at + 1).peekable();
             let nearest = *ends.peek()?;
             let mut near = ends.take_while(|&end| end < nearest + LONGEST_SPANNING);
             near.find(|&end| count(b'"', &text[start..end]).is_multiple_of(2)).or(Some(nearest))
@@ -75,7 +68,8 @@ impl<'a> Body<'a> {
     fn block(&self, text: &str) -> Result<(Table, u32)> {
         let Some(frame) = self.strictly(text) else { return self.leniently(text) };
         let lines = frame.height() as u32;
-        Ok((Table::of_frame(frame, ""), lines))
+        let origin = Origin { lines: vec![(0, 1)], ..Origin::default() };
+        Ok((Table { frame, origin, ..Table::default() }, lines))
     }
 
     fn strictly(&self, text: &str) -> Option<DataFrame> {
@@ -87,23 +81,13 @@ impl<'a> Body<'a> {
             && !has_blanks
             && [0, lines].contains(&count(b'\r', text))
             && unquoted(separator, text)? == lines * (columns.len() - 1);
-        let options = is_strict.then(|| CsvParseOptions::default().with_separator(separator))?;
-        let nulls = self.nulls.as_ref();
+        let options = &is_strict.then(|| CsvParseOptions::default().with_separator(separator))?;
+        let words = self.schema.iter_values().map(|it| if it.is_float() { self.missing } else { "" }.into());
+        let nulls = (!self.missing.is_empty()).then(|| NullValuesCompiled::Columns(words.collect()));
+        let (schema, nulls, end) = (&self.schema, nulls.as_ref(), text.len());
         // Unlike polars' readers of whole files, this runs on the caller's thread.
-        let frame = read_chunk(
-            text,
-            &options,
-            &self.schema,
-            false,
-            &columns,
-            0,
-            lines,
-            nulls,
-            usize::MAX,
-            text.len(),
-            Some(0),
-        )
-        .ok()?;
+        let read = read_chunk(text, options, schema, false, &columns, 0, lines, nulls, end, end, Some(0));
+        let frame = read.ok()?;
         let filled = frame.columns().iter().rposition(|column| column.null_count() < lines)? + 1;
         (frame.height() == lines && self.right_width(columns.len(), filled).is_none()).then_some(frame)
     }
@@ -112,20 +96,15 @@ impl<'a> Body<'a> {
         let (mut records, mut grid) = (Records::new(text, self.separator), Grid::new(&self.schema));
         for (line, fields) in records.by_ref().filter(|(_, fields)| filled(fields) > 0) {
             let (ragged, width) = (&mut grid.table.origin.ragged, self.schema.len());
-            ragged.extend(
-                self.right_width(fields.len(), filled(&fields))
-                    .map(|right| (grid.rows, (fields.len(), right))),
-            );
+            let right = self.right_width(fields.len(), filled(&fields));
+            ragged.extend(right.map(|right| (grid.rows, (fields.len(), right))));
             if ragged.len() * width > 30 * text.len() + 1_000_000 {
                 return Err(refusal!("most rows have far fewer fields than {width}", "complete the rows"));
             }
-            grid.push(line, |column, dtype| {
-                match Cell::of_text(fields.get(column).map_or("", |field| field)) {
-                    Cell::Text(text) if dtype.is_float() => {
-                        text.parse().map_or(Cell::Text(text), Cell::Number)
-                    }
-                    cell => cell,
-                }
+            let text = |column: usize| Cell::of_text(fields.get(column).map_or("", |field| field));
+            grid.push(line, |column, dtype| match text(column) {
+                Cell::Text(text) if dtype.is_float() => text.parse().map_or(Cell::Text(text), Cell::Number),
+                cell => cell,
             });
         }
         Ok((grid.finish()?, records.line - 1))

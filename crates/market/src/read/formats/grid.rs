@@ -1,13 +1,12 @@
 //! Rows of cells, as text and sheets have them, to a header and a typed DataFrame.
 
+use std::iter::zip;
+
 use polars::prelude::*;
 
 use super::survey::Survey;
-use crate::read::cell::{Cell, has_digit};
-use crate::read::dates::DateStyle;
 use crate::read::error::{Result, refusal};
-use crate::read::names::{Name, Role};
-use crate::read::numbers::is_missing;
+use crate::read::notation::{Cell, DateStyle, Name, Role, has_digit, is_missing};
 use crate::read::table::{Header, MOST_COLUMNS, Table, TextRow};
 
 /// The header is found from at most this many rows with values, and this many cells.
@@ -42,11 +41,8 @@ impl Head {
             };
             labels.splice(..0, has_row_names.then(String::new));
         }
-        Ok(Self {
-            header: Header { labels: labels.unwrap_or_default(), others: rows, line },
-            body,
-            usual_width,
-        })
+        let header = Header { labels: labels.unwrap_or_default(), others: rows, line };
+        Ok(Self { header, body, usual_width })
     }
 }
 
@@ -109,39 +105,32 @@ impl<'a> Grid<'a> {
         }
         for (column, (values, dtype)) in self.columns.iter_mut().zip(self.schema.iter_values()).enumerate() {
             let cell = cell_of(column, dtype);
-            match (&mut *values, cell) {
-                (Values::Texts(texts), _) => texts.append_value(cell.text()),
-                (Values::Floats(floats), Cell::Number(number)) => floats.push(Some(number)),
-                (Values::Ticks(ticks), Cell::Moment(stamp)) if dtype.is_datetime() => {
-                    ticks.push(Some(stamp.local))
-                }
-                (Values::Ticks(ticks), Cell::Time(micros)) if *dtype == DataType::Time => {
-                    ticks.push(Some(1000 * micros))
-                }
-                _ => {
-                    match values {
-                        Values::Floats(floats) => floats.push(None),
-                        Values::Ticks(ticks) => ticks.push(None),
-                        Values::Texts(_) => {}
-                    }
-                    let misfit = Some(cell.text()).filter(|text| !is_missing(text));
-                    self.table.misfits.extend(misfit.map(|text| ((column, self.rows), text.into())));
-                }
+            let (number, ticks) = match cell {
+                Cell::Number(number) if dtype.is_float() => (Some(number), None),
+                Cell::Moment(stamp) if dtype.is_datetime() => (None, Some(stamp.local)),
+                Cell::Time(micros) if *dtype == DataType::Time => (None, Some(1000 * micros)),
+                _ => (None, None),
+            };
+            match values {
+                Values::Texts(texts) => texts.append_value(cell.text()),
+                Values::Floats(floats) => floats.push(number),
+                Values::Ticks(all) => all.push(ticks),
+            }
+            if !dtype.is_string() && (number, ticks) == (None, None) && !is_missing(&cell.text()) {
+                self.table.misfits.insert((column, self.rows), cell.text().into());
             }
         }
         self.rows += 1;
     }
 
     pub(super) fn finish(self) -> Result<Table> {
-        let columns =
-            self.columns.into_iter().zip(self.schema.iter()).map(|(values, (name, dtype))| match values {
-                Values::Texts(texts) => Ok(texts.finish().into_column()),
-                Values::Floats(floats) => Ok(Column::new(name.clone(), floats)),
-                Values::Ticks(ticks) => Column::new(name.clone(), ticks).cast(dtype),
-            });
-        let frame = columns
-            .collect::<PolarsResult<_>>()
-            .and_then(|columns| DataFrame::new(self.rows as usize, columns));
+        let column = |(values, field): (Values, Field)| match values {
+            Values::Texts(texts) => Ok(texts.finish().into_column()),
+            Values::Floats(floats) => Ok(Column::new(field.name, floats)),
+            Values::Ticks(ticks) => Column::new(field.name, ticks).cast(&field.dtype),
+        };
+        let columns: PolarsResult<_> = zip(self.columns, self.schema.iter_fields()).map(column).collect();
+        let frame = columns.and_then(|columns| DataFrame::new(self.rows as usize, columns));
         let frame = frame.map_err(|error| refusal!("the rows make no table: {error}", "save them as CSV"))?;
         Ok(Table { frame, ..self.table })
     }

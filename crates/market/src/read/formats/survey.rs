@@ -3,12 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use crate::read::cell::{Cell, has_digit};
-use crate::read::content::{Content, no_rows};
-use crate::read::dates::DateStyle;
-use crate::read::error::{ReadError, Result, quoted};
-use crate::read::names::{Name, Role};
-use crate::read::numbers::any_number;
+use crate::read::error::{ReadError, Result, no_rows, quoted};
+use crate::read::notation::Content::{Date, Nothing, Number, Word};
+use crate::read::notation::{Cell, Content, DateStyle, Name, Role, any_number, has_digit};
 use crate::read::table::TextRow;
 
 /// The head with every cell classified. Rows are indices into it.
@@ -23,19 +20,14 @@ pub(super) struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     pub(super) fn new(head: &'a [TextRow], style: &DateStyle) -> Self {
-        let classify =
-            |row: &TextRow| row.cells.iter().map(|cell| Content::of(Cell::of_text(cell), style)).collect();
-        let contents: Vec<Vec<Content>> = head.iter().map(classify).collect();
+        let classify = |cell: &String| Content::of(Cell::of_text(cell), style);
+        let contents = Vec::from_iter(head.iter().map(|row| Vec::from_iter(row.cells.iter().map(classify))));
         let width = contents.iter().map(Vec::len).max().unwrap_or(0);
-        let rows: Vec<_> = contents.iter().filter(|row| row.contains(&Content::Number)).collect();
-        let count =
-            |column: usize, content| rows.iter().filter(|row| row.get(column) == Some(&content)).count();
-        let is_numeric = |&column: &usize| {
-            count(column, Content::Number)
-                >= count(column, Content::Word).max(count(column, Content::Date)).max(1)
-        };
+        let rows: Vec<_> = contents.iter().filter(|row| row.contains(&Number)).collect();
+        let count = |at: usize, content| rows.iter().filter(|row| row.get(at) == Some(&content)).count();
+        let is_numeric = |&at: &usize| count(at, Number) >= count(at, Word).max(count(at, Date)).max(1);
         let numeric = (0..width).filter(is_numeric).collect();
-        let dates = (0..width).find(|&column| 2 * count(column, Content::Date) >= rows.len().max(1));
+        let dates = (0..width).find(|&column| 2 * count(column, Date) >= rows.len().max(1));
         Self { head, contents, numeric, dates }
     }
 
@@ -55,7 +47,7 @@ impl<'a> Survey<'a> {
     }
 
     fn content(&self, row: usize, column: usize) -> Content {
-        self.contents[row].get(column).copied().unwrap_or(Content::Nothing)
+        self.contents[row].get(column).copied().unwrap_or(Nothing)
     }
 
     /// How many of a row's cells in the numeric columns hold `content`.
@@ -69,32 +61,29 @@ impl<'a> Survey<'a> {
     }
 
     fn is_comment(&self, row: usize) -> bool {
-        self.head[row].cell(0).starts_with('#') && self.content(row, 0) == Content::Word
+        self.head[row].cell(0).starts_with('#') && self.content(row, 0) == Word
+    }
+
+    fn words(&self, row: usize) -> impl Iterator<Item = &String> {
+        self.head[row].cells.iter().zip(&self.contents[row]).filter(|it| *it.1 == Word).map(|(cell, _)| cell)
     }
 
     fn roles(&self, row: usize) -> BTreeSet<Role> {
-        let words =
-            (0..self.contents[row].len()).filter(|&column| self.content(row, column) == Content::Word);
-        words.take(200).filter_map(|column| Some(Name::of(self.head[row].cell(column))?.role)).collect()
+        self.words(row).take(200).filter_map(|word| Some(Name::of(word)?.role)).collect()
     }
 
     /// A row of known names with only labelled rows above it, whose figures are then not data.
     fn plain_header(&self) -> Option<usize> {
-        let is_labelled = |row: &usize| {
-            self.contents[*row].iter().find(|&&content| content != Content::Nothing) == Some(&Content::Word)
-        };
+        let is_labelled = |row: &usize| self.contents[*row].iter().find(|&&it| it != Nothing) == Some(&Word);
         let mut rows = (0..self.head.len().min(30)).take_while(is_labelled);
-        rows.find(|&row| self.count(row, Content::Number) == 0 && self.roles(row).len() >= 2)
+        rows.find(|&row| self.count(row, Number) == 0 && self.roles(row).len() >= 2)
     }
 
     fn is_data(&self, row: usize) -> bool {
         match self.dates {
-            Some(dates) => self.content(row, dates) == Content::Date && self.count(row, Content::Number) > 0,
+            Some(dates) => self.content(row, dates) == Date && self.count(row, Number) > 0,
             // pandas heads an unnamed series with ",0", so the first number must be there.
-            None => {
-                self.count(row, Content::Word) + self.count(row, Content::Date) == 0
-                    && !self.key_cell(row).is_empty()
-            }
+            None => self.count(row, Word) + self.count(row, Date) == 0 && !self.key_cell(row).is_empty(),
         }
     }
 
@@ -105,9 +94,9 @@ impl<'a> Survey<'a> {
             whole.parse::<i64>().is_ok() && fraction.starts_with(|c: char| c.is_ascii_digit())
         });
         match self.dates {
-            Some(dates) if self.content(row, dates) == Content::Date => self.contents[row].len() > 1,
+            Some(dates) if self.content(row, dates) == Date => self.contents[row].len() > 1,
             None if is_broken_number => true,
-            _ => has_digit(key) && self.count(row, Content::Number) > 0,
+            _ => has_digit(key) && self.count(row, Number) > 0,
         }
     }
 
@@ -124,9 +113,8 @@ impl<'a> Survey<'a> {
         // A figure in a long title makes no column.
         let width = self.contents[first_data..].iter().map(Vec::len).max().unwrap_or(0);
         let numeric = &self.numeric[..self.numeric.partition_point(|&column| column < width)];
-        let named = |row: usize| {
-            numeric.iter().filter(|&&column| self.content(row, column) != Content::Nothing).count()
-        };
+        let named =
+            |row: usize| numeric.iter().filter(|&&column| self.content(row, column) != Nothing).count();
         let rows = (first_data.saturating_sub(100)..first_data).filter(|&row| named(row) > 0);
         rows.max_by_key(|&row| {
             let roles = self.roles(row);
@@ -140,15 +128,10 @@ impl<'a> Survey<'a> {
 
     /// Points at a cell that was probably meant as a number.
     fn no_data(&self) -> ReadError {
-        let mut cells = self.head.iter().zip(&self.contents).skip(1).flat_map(|(row, contents)| {
-            row.cells.iter().zip(contents).map(|(cell, content)| (row.line, cell, *content))
-        });
-        match cells.find(|(_, cell, content)| *content == Content::Word && has_digit(cell)) {
-            Some((line, cell, _)) => {
-                let cause = format!("there are no rows of numbers: {} is not one", quoted(cell));
-                ReadError { cause, ..no_rows().on_line(line) }
-            }
-            None => no_rows(),
-        }
+        let mut words = (1..self.head.len()).flat_map(|row| self.words(row).map(move |word| (row, word)));
+        words.find(|(_, word)| has_digit(word)).map_or_else(no_rows, |(row, word)| {
+            let cause = format!("there are no rows of numbers: {} is not one", quoted(word));
+            ReadError { cause, ..no_rows().on_line(self.head[row].line) }
+        })
     }
 }

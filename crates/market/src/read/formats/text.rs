@@ -9,13 +9,10 @@ use polars::prelude::DataType;
 use super::blocks::Body;
 use super::grid::{Head, filled, schema};
 use super::records::{Records, SPACES};
-use crate::read::cell::{Cell, has_digit, trimmed};
-use crate::read::content::Content;
-use crate::read::dates::DateStyle;
 use crate::read::error::{ENCODING, Result, refusal};
-use crate::read::numbers::{Mark, is_missing};
+use crate::read::notation::{Cell, Content, DateStyle, Mark, has_digit, is_missing, trimmed};
 use crate::read::options::ReadOptions;
-use crate::read::table::{MOST_COLUMNS, Table, TextRow};
+use crate::read::table::{Table, TextRow};
 
 /// In order of preference, since commas and spaces also occur inside cells.
 const SEPARATORS: [(char, &str); 6] = [
@@ -36,24 +33,22 @@ pub(super) fn open(bytes: Vec<u8>, options: &ReadOptions) -> Result<Table> {
     let width = head.usual_width.max(filled(&head.header.labels));
     let cells = || head.body.iter().flat_map(|row| &row.cells);
     let is_point_usual = separator != ';' && !cells().any(|cell| cell.contains(','));
-    let types = (0..width).map(|column| {
-        let cells =
-            head.body.iter().filter(|row| row.cells.len() == head.usual_width).map(|row| row.cell(column));
-        let is_typed = options.decimal != Some(Mark::Comma) && holds_decimals(cells, &style, is_point_usual);
-        if is_typed { DataType::Float64 } else { DataType::String }
-    });
+    let regular = || head.body.iter().filter(|row| row.cells.len() == head.usual_width);
+    let is_typed = |column| holds_decimals(regular().map(|row| row.cell(column)), &style, is_point_usual);
+    let types = (0..width).map(|column| options.decimal != Some(Mark::Comma) && is_typed(column));
+    let schema = schema(types.map(|is_typed| if is_typed { DataType::Float64 } else { DataType::String }));
     let missing = cells().find(|cell| !has_digit(cell) && !cell.is_empty() && is_missing(cell));
-    let mut table = Body::new(&head, separator, schema(types), missing).parse(text)?;
+    let mut table =
+        Body { head: &head, separator, schema, missing: missing.map_or("", |it| it) }.parse(text)?;
     let parted = if width > 1 { format!(", separated by {separators}") } else { String::new() };
-    (table.origin.format, table.origin.separator) =
-        (format!("{} text{parted}", encoding.name()), Some(separator));
+    table.origin.format = format!("{} text{parted}", encoding.name());
+    table.origin.separator = Some(separator);
     Ok(Table { header: head.header, ..table })
 }
 
 /// Whether a column loses nothing as floats. Codes and dates would lose zeros, and 1.006 beside 992 its mark.
 fn holds_decimals<'a>(cells: impl Iterator<Item = &'a str>, style: &DateStyle, is_point_usual: bool) -> bool {
-    let (numbers, others): (Vec<_>, Vec<_>) =
-        cells.partition(|cell| cell.parse::<f64>().is_ok_and(f64::is_finite));
+    let (numbers, others): (Vec<_>, Vec<_>) = cells.partition(|cell| cell.parse().is_ok_and(f64::is_finite));
     let is_proved = || numbers.iter().any(|cell| cell.contains('.') && Mark::proved_by(cell).is_some());
     10 * others.into_iter().filter(|cell| !is_missing(cell)).count() < numbers.len()
         && !numbers.iter().all(|cell| style.is_date(Cell::Text(cell)))
@@ -75,12 +70,9 @@ fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
 }
 
 fn decode(bytes: Vec<u8>, label: Option<&str>) -> Result<(String, &'static Encoding)> {
-    let encoding = match label {
-        Some(label) => Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
-            refusal!("{label:?} is not a known encoding", "set {ENCODING} to utf-8, gbk, big5 or the like")
-        })?,
-        None => guess_encoding(&bytes),
-    };
+    let named = label.map(|label| Encoding::for_label_no_replacement(label.as_bytes()).ok_or(label));
+    let unknown = |label| refusal!("{label:?} is no known encoding", "set {ENCODING} to gbk or the like");
+    let encoding = named.transpose().map_err(unknown)?.unwrap_or_else(|| guess_encoding(&bytes));
     // Text that is UTF-8 already keeps its buffer, which halves the peak memory.
     Ok(match encoding.decode(&bytes) {
         (Cow::Owned(text), encoding, _) => (text, encoding),
@@ -89,10 +81,11 @@ fn decode(bytes: Vec<u8>, label: Option<&str>) -> Result<(String, &'static Encod
 }
 
 fn refuse_other_formats(text: &str) -> Result<()> {
-    let start =
-        text.trim_start_matches('\u{feff}').trim_start().chars().take(400).collect::<String>().to_lowercase();
-    let is_json =
-        ["{\"", "[{", "[[", "{\n", "[\n", "{\r", "[\r"].iter().any(|opening| start.starts_with(opening));
+    let start = text[..text.floor_char_boundary(400)].trim_start_matches('\u{feff}').trim().to_lowercase();
+    let is_json = matches!(
+        start.as_bytes(),
+        [b'{', b'"' | b'\n' | b'\r', ..] | [b'[', b'{' | b'[' | b'\n' | b'\r', ..]
+    );
     if is_json || ["<html", "<table", "<!doctype", "<?xml", "<meta"].iter().any(|tag| start.contains(tag)) {
         let format = if is_json { "JSON" } else { "a web page or XML" };
         Err(refusal!("this is {format}, not a table", "save the table as CSV, xlsx or Parquet"))
@@ -110,10 +103,8 @@ fn rows(text: &str, separator: char) -> impl Iterator<Item = TextRow> {
 
 /// Some programs part the header with tabs, whatever separator was chosen for the data.
 fn split_at_tabs(mut row: TextRow) -> TextRow {
-    if let [line] = &row.cells[..]
-        && !has_digit(line)
-    {
-        row.cells = line.split('\t').take(MOST_COLUMNS + 1).map(|cell| trimmed(cell).to_owned()).collect();
+    if row.cells.len() == 1 && !has_digit(&row.cells[0]) {
+        row.cells = rows(&row.cells[0], '\t').flat_map(|row| row.cells).collect();
     }
     row
 }
@@ -121,24 +112,19 @@ fn split_at_tabs(mut row: TextRow) -> TextRow {
 /// Of the separators that part most lines with data, the one that leaves the most dates and numbers.
 fn find_separator(text: &str, style: &DateStyle) -> (char, &'static str) {
     let sample = &text[..text.floor_char_boundary(1 << 20)];
-    let score = |separator: char| {
-        let (mut telling, mut parted, mut score) = (0, 0, 0);
-        for row in rows(sample, separator).filter(|row| filled(&row.cells) > 0).take(100) {
-            let worth =
-                row.cells.iter().take(100).map(|cell| match Content::of(Cell::of_text(cell), style) {
-                    Content::Date => 3,
-                    content => usize::from(content == Content::Number),
-                });
-            let worth: usize = worth.sum();
-            telling += usize::from(worth > 0);
-            parted += usize::from(worth > 0 && row.cells.len() > 1);
-            score += worth;
-        }
+    let worth = |cell: &String| match Content::of(Cell::of_text(cell), style) {
+        Content::Date => 3,
+        content => usize::from(content == Content::Number),
+    };
+    let score = |&(separator, _): &(char, _)| {
+        let rows = rows(sample, separator).filter(|row| filled(&row.cells) > 0).take(100);
+        let worths = rows.map(|row| (row.cells.iter().take(100).map(worth).sum::<usize>(), row.cells.len()));
+        let (worths, widths): (Vec<_>, Vec<_>) = worths.filter(|&(worth, _)| worth > 0).unzip();
+        let is_parted = 2 * widths.iter().filter(|&&width| width > 1).count() > widths.len();
         // Spaces occur in dates, times and grouped digits, so they must do far better to win.
-        (2 * parted > telling).then_some(if separator == SPACES { score } else { 3 * score })
+        is_parted.then(|| worths.iter().sum::<usize>() * if separator == SPACES { 1 } else { 3 })
     };
     let present = SEPARATORS.into_iter().rev().filter(|(separator, _)| sample.contains(*separator));
-    let best =
-        present.filter_map(|separator| Some((score(separator.0)?, separator))).max_by_key(|best| best.0);
+    let best = present.filter_map(|one| Some((score(&one)?, one))).max_by_key(|(score, _)| *score);
     best.map_or(SEPARATORS[if sample.contains(',') { 3 } else { 0 }], |(_, separator)| separator)
 }

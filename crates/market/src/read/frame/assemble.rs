@@ -2,247 +2,179 @@
 
 use std::collections::BTreeMap;
 use std::f64::consts::LN_2;
+use std::iter::zip;
 
+use super::calendar::Calendar;
 use super::cells::Cells;
-use super::rows::not_a_number;
-use super::timeline::{Timeline, bad_bound};
-use super::track::{Input, Measure, Track};
-use super::{checks, decimal};
-use crate::read::error::{BOUNDS, COLUMN, NAMES, Result, quoted, refusal};
-use crate::read::findings::{Finding, Omission, a_few};
-use crate::read::names::has_minus_as_flag;
-use crate::read::numbers::Mark;
+use super::checks;
+use super::decimal::{lost_thousand, not_a_number};
+use super::timeline::{Timeline, number_rows};
+use super::track::{Measure, Track};
+use crate::read::error::{NAMES, Result, empty_column, refusal};
+use crate::read::findings::{Finding, Omission};
+use crate::read::notation::{Mark, has_minus_as_flag, moment};
 use crate::read::options::ReadOptions;
 use crate::read::table::Origin;
-use crate::read::time::moment;
 use crate::{Column, Date, Series};
 
-/// What all series of a table share. A place is an index into a [`Timeline`].
-pub(super) struct Assembler<'a> {
+/// What all series of a table share.
+pub(super) struct Shared<'a> {
     pub(super) cells: Vec<Cells>,
     pub(super) titles: Vec<String>,
+    pub(super) mark: Mark,
+    pub(super) calendar: &'a Calendar,
     pub(super) origin: &'a Origin,
     pub(super) options: &'a ReadOptions,
-    pub(super) mark: Mark,
-    pub(super) has_dates: bool,
-    /// By dates, or by numbers that count the rows.
-    pub(super) is_ordered: bool,
+}
+
+/// A place is an index into the timeline.
+pub(super) struct Assembler<'a> {
+    pub(super) shared: &'a Shared<'a>,
+    pub(super) timeline: &'a Timeline,
+    pub(super) track: &'a Track,
 }
 
 impl Assembler<'_> {
-    pub(super) fn series(
-        &self,
-        symbol: &str,
-        timeline: &Timeline,
-        track: &Track,
-    ) -> Result<(Series, Vec<Finding>)> {
-        let (mut values, flagged) = self.numbers(track.value, timeline)?;
-        // Stray words do no harm in the columns that only adjust or check.
-        let lenient = |column| self.lenient(column, timeline);
-        let raw_close = track.raw_close.map(lenient);
-        let adjusted = |input: Input, mut numbers: Vec<f64>| {
-            if let Some(raw) = raw_close.as_ref().filter(|_| input.needs_adjusting) {
-                let ratios = values.iter().zip(raw).map(|(adjusted, raw)| adjusted / raw);
-                numbers.iter_mut().zip(ratios).for_each(|(number, ratio)| {
-                    *number = Some(*number * ratio).filter(|number| number.is_finite()).unwrap_or(f64::NAN)
-                });
-            }
-            numbers
-        };
-        let range = track.range.map(|bounds| bounds.map(|bound| adjusted(bound, lenient(bound.column))));
-        let extra = |input: &Option<Input>| match *input {
-            Some(input) => Ok(adjusted(input, self.numbers(input.column, timeline)?.0)),
-            None => Ok(vec![f64::NAN; values.len()]),
-        };
-        let extras: Vec<Vec<f64>> = track.extras.iter().map(extra).collect::<Result<_>>()?;
-
-        let mut dropped = BTreeMap::new();
-        let mut places = observations(&values, range.as_ref(), track, &mut dropped);
+    pub(super) fn series(&self, symbol: &str) -> Result<(Series, Vec<Finding>)> {
+        let (Shared { calendar, options, titles, origin, mark, .. }, track) = (self.shared, self.track);
+        let range = track.range.map(|range| range.map(|bound| self.numbers(bound)));
+        let mut values = self.checked(track.value)?;
+        let missing = || Ok(vec![f64::NAN; values.len()]);
+        let extras =
+            track.extras.iter().map(|extra| extra.map_or_else(missing, |column| self.checked(column)));
+        let extras: Vec<Vec<f64>> = extras.collect::<Result<_>>()?;
+        let (mut places, mut found) = self.observations(&values, range.as_ref());
         if let (Measure::RangeVolatility, Some([_, low])) = (track.measure, track.range) {
-            // Parkinson's estimate is `ln(high / low) / √(4 ln 2)`.
-            let lows = self.numbers(low.column, timeline)?.0;
-            values
-                .iter_mut()
-                .zip(lows)
-                .for_each(|(value, low)| *value = libm::log(*value / low) / (4.0 * LN_2).sqrt());
+            // Parkinson's estimate.
+            let volatility = |(high, low): (&f64, f64)| libm::log(high / low) / (4.0 * LN_2).sqrt();
+            values = zip(&values, self.checked(low)?).map(volatility).collect();
         }
-        if self.is_ordered {
-            let columns =
-                track.extras.iter().zip(&extras).filter_map(|(input, extra)| Some(((*input)?.column, extra)));
-            let repeats = self.drop_repeats(
-                &mut places,
-                timeline,
-                &Vec::from_iter([(track.value, &values)].into_iter().chain(columns)),
-            )?;
-            dropped.extend((repeats > 0).then_some((Omission::Duplicate, repeats)));
-        } else if let Some(opening) = track.opening {
-            let closes = raw_close.as_ref().unwrap_or(&values);
-            checks::refuse_backwards(&places, &lenient(opening), closes, &self.titles[opening])?;
-        }
-        let dates = if self.has_dates { timeline.dates(&places) } else { self.number_rows(&mut places)? };
-        let pick = |numbers: &Vec<f64>| Vec::from_iter(places.iter().map(|&place| numbers[place]));
-        let columns = self
-            .options
-            .extra_columns
-            .iter()
-            .zip(&extras)
-            .map(|(name, extra)| Column { name: name.clone(), values: pick(extra) });
-        let series =
-            Series { symbol: symbol.to_owned(), dates, values: pick(&values), columns: columns.collect() };
-
-        let title = quoted(&self.titles[track.value]);
         if places.is_empty() {
-            return Err(refusal!(
-                "the column {title} is empty for {symbol}, or has only zeros",
-                "choose another with {COLUMN}; a sheet's formulas must be saved with their results"
-            ));
+            return Err(empty_column(&titles[track.value]));
+        } else if !calendar.columns.is_empty() {
+            found.extend(self.drop_repeats(&mut places, &values, &extras)?);
+        } else if let Some(opening) = track.opening {
+            let closes = self.numbers(track.raw_close.unwrap_or(track.value));
+            checks::refuse_backwards(&places, &self.raw(opening), &closes, &titles[opening])?;
         }
-        if let Some(at) = checks::lost_thousand(&series.values)
-            .filter(|_| self.options.decimal.is_none() && self.mark == Mark::Point)
-        {
-            return Err(self
-                .origin
-                .blame(timeline.rows[places[at]], decimal::ambiguity(&format!("{:.3}", series.values[at]))));
+        let dates = if calendar.has_dates {
+            self.timeline.dates(&places)
+        } else {
+            number_rows(&mut places, options)?
+        };
+        let pick = |numbers: &Vec<f64>| Vec::from_iter(places.iter().map(|&place| numbers[place]));
+        let column = |(name, extra): (&String, _)| Column { name: name.clone(), values: pick(extra) };
+        let columns = zip(&options.extra_columns, &extras).map(column).collect();
+        let series = Series { symbol: symbol.to_owned(), dates, values: pick(&values), columns };
+
+        let is_guess = options.decimal.is_none() && *mark == Mark::Point;
+        if let Some((at, error)) = lost_thousand(&series.values).filter(|_| is_guess) {
+            return Err(origin.blame(self.timeline.rows[places[at]], error));
         }
-        let mut found = Vec::from_iter(dropped.into_iter().map(|(why, rows)| Finding::Dropped { why, rows }));
-        found.extend(
-            timeline
-                .findings
-                .iter()
-                .cloned()
-                .chain((flagged > 0).then_some(Finding::Midpoints { rows: flagged })),
-        );
+        found.extend(self.timeline.findings.iter().cloned().chain(self.midpoints()));
         found.extend(checks::of_series(&series, track.measure));
-        if let Some([high, low]) = range.filter(|_| track.measure == Measure::Close) {
-            let outside =
-                Vec::from_iter((0..places.len()).filter(|&row| {
-                    checks::is_outside(series.values[row], high[places[row]], low[places[row]])
-                }));
-            if 2 * outside.len() > places.len().max(9) && self.options.column.is_none() {
-                return Err(refusal!(
-                    "most values of {title} lie outside their high and low, as if the columns had moved",
-                    "correct the header with {NAMES}, or confirm the column with {COLUMN}"
-                ));
-            }
-            found.extend(a_few(
-                outside.into_iter().map(|row| Finding::OutsideRange { date: series.dates[row] }),
-            ));
+        if let Some(range) = range.filter(|_| track.measure == Measure::Close) {
+            found.extend(checks::outside(&series, range.each_ref().map(pick), options.column.is_some())?);
         }
         Ok((series, found))
     }
 
-    /// With NaN for a missing number, and the count of those whose minus was only a flag.
-    fn numbers(&self, column: usize, timeline: &Timeline) -> Result<(Vec<f64>, usize)> {
-        let (mut numbers, title) = (Vec::with_capacity(timeline.rows.len()), &self.titles[column]);
-        for (cell, &row) in self.cells[column].at(timeline.rows.iter().copied()).zip(&timeline.rows) {
-            numbers.push(
-                self.mark.value(cell).ok_or_else(|| self.origin.blame(row, not_a_number(cell, title)))?,
-            );
-        }
-        let flags = if has_minus_as_flag(title) { &mut numbers[..] } else { &mut [] };
-        let flagged =
-            flags.iter_mut().filter(|number| **number < 0.0).map(|number| *number = -*number).count();
-        Ok((numbers, flagged))
+    /// As they are written, with NaN for any cell that is no number.
+    fn raw(&self, column: usize) -> Vec<f64> {
+        let cells = self.shared.cells[column].at(self.timeline.rows.iter().copied());
+        cells.map(|cell| self.shared.mark.value(cell).unwrap_or(f64::NAN)).collect()
     }
 
-    fn lenient(&self, column: usize, timeline: &Timeline) -> Vec<f64> {
-        let cells = self.cells[column].at(timeline.rows.iter().copied());
-        let is_flagged = has_minus_as_flag(&self.titles[column]);
-        cells
-            .map(|cell| {
-                self.mark
-                    .value(cell)
-                    .map_or(f64::NAN, |number| if is_flagged { number.abs() } else { number })
-            })
+    /// Without a minus that is only a flag. A raw price is multiplied by the adjusted close over the raw one.
+    fn numbers(&self, column: usize) -> Vec<f64> {
+        let mut numbers = self.raw(column);
+        if has_minus_as_flag(&self.shared.titles[column]) {
+            numbers.iter_mut().for_each(|number| *number = number.abs());
+        }
+        let Some(raw) = self.track.raw_close.filter(|_| self.track.raw_prices.contains(&column)) else {
+            return numbers;
+        };
+        let ratios =
+            zip(self.numbers(self.track.value), self.numbers(raw)).map(|(adjusted, raw)| adjusted / raw);
+        zip(numbers, ratios)
+            .map(|(price, ratio)| price * ratio)
+            .map(|it| if it.is_finite() { it } else { f64::NAN })
             .collect()
     }
 
-    /// Drops the rows that repeat another, and counts them. One that contradicts another is refused.
+    /// Refuses a stray word, which does no harm in the columns that only adjust or check.
+    fn checked(&self, column: usize) -> Result<Vec<f64>> {
+        let (Shared { cells, titles, origin, mark, .. }, numbers) = (self.shared, self.numbers(column));
+        let gaps =
+            || zip(&numbers, &self.timeline.rows).filter(|(number, _)| number.is_nan()).map(|(_, &row)| row);
+        let stray = cells[column].at(gaps()).zip(gaps()).find(|&(cell, _)| mark.value(cell).is_none());
+        stray.map_or(Ok(numbers), |(cell, row)| Err(origin.blame(row, not_a_number(cell, &titles[column]))))
+    }
+
+    fn midpoints(&self) -> Option<Finding> {
+        let value = Some(self.track.value).filter(|&value| has_minus_as_flag(&self.shared.titles[value]))?;
+        let rows = self.raw(value).into_iter().filter(|&number| number < 0.0).count();
+        (rows > 0).then_some(Finding::Midpoints { rows })
+    }
+
+    /// The places that have a value, and what was dropped. Each is judged by its own row and those before it.
+    fn observations(&self, values: &[f64], range: Option<&[Vec<f64>; 2]>) -> (Vec<usize>, Vec<Finding>) {
+        // In a wide table, a symbol is empty before its listing and after its end.
+        let is_listed = |value: &f64| self.track.symbol.is_none() || !value.is_nan();
+        let end = values.iter().rposition(is_listed).map_or(0, |last| last + 1);
+        let (mut places, mut dropped) = (Vec::with_capacity(end), BTreeMap::new());
+        let is_range = self.track.measure == Measure::RangeVolatility;
+        let mut may_be_zero = self.track.measure == Measure::Unknown;
+        for place in values.iter().position(is_listed).unwrap_or(0)..end {
+            let [high, low] = range.map_or([f64::NAN; 2], |range| [range[0][place], range[1][place]]);
+            let is_near_zero = || checks::is_near_zero(places.iter().rev().map(|&place| values[place]));
+            let why = match values[place] {
+                value if value.is_nan() || is_range && low.is_nan() => Omission::Missing,
+                _ if is_range && (high == 0.0 || low == 0.0) => Omission::ZeroPrice,
+                _ if is_range && !(low > 0.0 && high >= low && (high / low).is_finite()) => {
+                    Omission::ImpossibleRange
+                }
+                0.0 if !may_be_zero && ([high, low] == [0.0; 2] || !is_near_zero()) => Omission::ZeroPrice,
+                value => {
+                    may_be_zero |= value <= 0.0;
+                    places.push(place);
+                    continue;
+                }
+            };
+            *dropped.entry(why).or_default() += 1;
+        }
+        (places, dropped.into_iter().map(|(why, rows)| Finding::Dropped { why, rows }).collect())
+    }
+
+    /// Drops the rows that repeat another. One that contradicts another is refused.
     fn drop_repeats(
         &self,
         places: &mut Vec<usize>,
-        timeline: &Timeline,
-        columns: &[(usize, &Vec<f64>)],
-    ) -> Result<usize> {
-        let coincide = |a: usize, b: usize| timeline.stamps[a].instant() == timeline.stamps[b].instant();
-        for pair in places.windows(2).filter(|pair| coincide(pair[0], pair[1])) {
-            let mut all = columns
-                .iter()
-                .map(|(column, values)| (&self.titles[*column], values[pair[0]], values[pair[1]]));
-            if let Some((title, a, b)) = all.find(|(_, a, b)| a != b && !(a.is_nan() && b.is_nan())) {
-                let (stamp, line) = (timeline.stamps[pair[0]], self.origin.line(timeline.rows[pair[0]]));
-                let date = if self.has_dates {
-                    moment(stamp.local).to_string().replace(" 00:00:00", "")
-                } else {
-                    (stamp.local as f64 / 1e6).to_string()
-                };
-                let error = refusal!(
-                    "{date} appears twice, with {title} {a} (line {line}) and {b}",
-                    "remove one of the rows; if a column tells them apart, call it symbol or time with {NAMES}"
-                );
-                return Err(self.origin.blame(timeline.rows[pair[1]], error));
-            }
+        values: &[f64],
+        extras: &[Vec<f64>],
+    ) -> Result<Option<Finding>> {
+        let (Shared { calendar, titles, origin, .. }, Timeline { rows, stamps, .. }) =
+            (self.shared, self.timeline);
+        let coincide = |a: usize, b: usize| stamps[a].instant() == stamps[b].instant();
+        for (first, second) in places.windows(2).map(|it| (it[0], it[1])).filter(|&(a, b)| coincide(a, b)) {
+            let others =
+                zip(&self.track.extras, extras).filter_map(|(&column, extra)| Some((column?, &extra[..])));
+            let columns = [(self.track.value, values)].into_iter().chain(others);
+            let mut pairs = columns.map(|(column, values)| (&titles[column], values[first], values[second]));
+            let Some((title, a, b)) = pairs.find(|(_, a, b)| a != b && !(a.is_nan() && b.is_nan())) else {
+                continue;
+            };
+            let (local, line) = (stamps[first].local, origin.line(rows[first]));
+            let date = Date::Time(moment(local)).to_string().replace("T00:00:00", "");
+            let date = if calendar.has_dates { date } else { (local as f64 / 1e6).to_string() };
+            let help =
+                format!("remove one; if a column tells them apart, call it symbol or time with {NAMES}");
+            let error = refusal!("{date} appears twice, with {title} {a} (line {line}) and {b}", "{help}");
+            return Err(origin.blame(rows[second], error));
         }
         let count = places.len();
         places.dedup_by(|a, b| coincide(*a, *b));
-        Ok(count - places.len())
+        Ok((count > places.len())
+            .then_some(Finding::Dropped { why: Omission::Duplicate, rows: count - places.len() }))
     }
-
-    /// Numbers the rows from 1, and keeps those between the start and the end.
-    fn number_rows(&self, places: &mut Vec<usize>) -> Result<Vec<Date>> {
-        let number = |bound: Option<Date>| bound.map(Date::row_number).transpose().map_err(bad_bound);
-        let count = places.len() as u32;
-        let (start, end) = (
-            number(self.options.start)?.unwrap_or(1).max(1),
-            number(self.options.end)?.map_or(count, |end| end.min(count)),
-        );
-        if start > end && count > 0 {
-            return Err(refusal!(
-                "no row lies between the start and the end; there are {count}",
-                "widen {BOUNDS}"
-            ));
-        }
-        *places = (start..=end).map(|row| places[row as usize - 1]).collect();
-        Ok((start..=end).map(Date::Row).collect())
-    }
-}
-
-/// The places that have a value. Each is judged by its own row and those before it.
-fn observations(
-    values: &[f64],
-    range: Option<&[Vec<f64>; 2]>,
-    track: &Track,
-    dropped: &mut BTreeMap<Omission, usize>,
-) -> Vec<usize> {
-    // In a wide table, a symbol is empty before its listing and after its end.
-    let is_listed = |value: &f64| track.symbol.is_none() || !value.is_nan();
-    let listed = values.iter().position(is_listed).unwrap_or(0)
-        ..values.iter().rposition(is_listed).map_or(0, |last| last + 1);
-    let (mut places, mut has_reached_zero) =
-        (Vec::with_capacity(listed.len()), track.measure == Measure::Unknown);
-    for place in listed {
-        let [high, low] = range.map_or([f64::NAN; 2], |range| [range[0][place], range[1][place]]);
-        let why = match (values[place], track.measure) {
-            (value, _) if value.is_nan() => Omission::Missing,
-            (_, Measure::RangeVolatility) if low.is_nan() => Omission::Missing,
-            (_, Measure::RangeVolatility) if high == 0.0 || low == 0.0 => Omission::ZeroPrice,
-            (_, Measure::RangeVolatility) if !(low > 0.0 && (1.0..f64::INFINITY).contains(&(high / low))) => {
-                Omission::ImpossibleRange
-            }
-            (0.0, _) if high == 0.0 && low == 0.0 && !has_reached_zero => Omission::ZeroPrice,
-            (0.0, _)
-                if !has_reached_zero
-                    && !checks::is_near_zero(places.iter().rev().map(|&place| values[place])) =>
-            {
-                Omission::ZeroPrice
-            }
-            (value, _) => {
-                has_reached_zero |= value <= 0.0;
-                places.push(place);
-                continue;
-            }
-        };
-        *dropped.entry(why).or_default() += 1;
-    }
-    places
 }

@@ -1,24 +1,19 @@
 //! A column of a DataFrame, read cell by cell.
 
-use std::borrow::Borrow;
 use std::collections::BTreeMap;
 use std::hash::Hash;
 
 use polars::prelude::{Column, DataType, PlHashMap, PolarsResult, TimeUnit, polars_err};
-use polars_arrow::array::{Array, Float64Array, Int32Array, Int64Array, StaticArray, Utf8ViewArray};
+use polars_arrow::array::{Float64Array, Int32Array, Int64Array, StaticArray, Utf8ViewArray};
 
-use crate::read::cell::Cell;
-use crate::read::time::{DAY, Stamp, Zone};
-
-/// Microseconds either side of 1970 that the calendar covers.
-const FURTHEST: i64 = 3_000_000 * DAY;
+use crate::read::notation::{Cell, DAY, Zone};
 
 /// It shares the frame's arrays.
 #[derive(Default)]
 pub(super) struct Cells {
     chunks: Vec<Chunk>,
-    /// The row at which each chunk starts, and the number of rows.
-    bounds: Vec<u32>,
+    /// The row after the last of each chunk.
+    ends: Vec<u32>,
     pub(super) misfits: BTreeMap<u32, String>,
 }
 
@@ -36,24 +31,46 @@ enum Chunk {
 impl Cells {
     /// A column of any other type does no harm unless it is used, and is then refused by its cells.
     pub(super) fn new(column: &Column) -> Self {
-        let chunks = chunks(column).unwrap_or_else(|_| {
-            let cell = format!("<{}>", column.dtype());
-            vec![Chunk::Texts(Utf8ViewArray::from_slice_values(vec![cell; column.len()]))]
-        });
-        let mut bounds = vec![0];
-        chunks.iter().for_each(|chunk| bounds.push(bounds[bounds.len() - 1] + chunk.array().len() as u32));
-        Self { chunks, bounds, misfits: BTreeMap::new() }
+        let unreadable = || Column::new("".into(), [format!("<{}>", column.dtype())]);
+        let cells =
+            Self::typed(column).or_else(|_| Self::typed(&unreadable().new_from_index(0, column.len())));
+        cells.unwrap_or_default()
+    }
+
+    fn typed(column: &Column) -> PolarsResult<Self> {
+        let raw = column.to_physical_repr();
+        let chunks = match column.dtype() {
+            DataType::String => raw.str()?.downcast_iter().cloned().map(Chunk::Texts).collect(),
+            DataType::Float64 => raw.f64()?.downcast_iter().cloned().map(Chunk::Floats).collect(),
+            DataType::Int64 => raw.i64()?.downcast_iter().cloned().map(Chunk::Integers).collect(),
+            DataType::Date => raw.i32()?.downcast_iter().cloned().map(Chunk::Days).collect(),
+            DataType::Time => raw.i64()?.downcast_iter().cloned().map(Chunk::Times).collect(),
+            DataType::Datetime(unit, zone) => {
+                let known = |name: &str| Zone::parse(name).ok_or(polars_err!(ComputeError: "no such zone"));
+                let zone = zone.as_ref().map(|zone| known(zone)).transpose()?;
+                raw.i64()?.downcast_iter().map(|ticks| Chunk::Moments(ticks.clone(), *unit, zone)).collect()
+            }
+            // With so many places, polars' own conversion rounds twice.
+            DataType::Decimal(_, 7..) => {
+                return Self::typed(&column.cast(&DataType::String)?.cast(&DataType::Float64)?);
+            }
+            other if other.is_numeric() => return Self::typed(&column.cast(&DataType::Float64)?),
+            _ => return Self::typed(&column.cast(&DataType::String)?),
+        };
+        let mut ends =
+            Vec::from_iter(raw.as_materialized_series().chunk_lengths().map(|length| length as u32));
+        (1..ends.len()).for_each(|at| ends[at] += ends[at - 1]);
+        Ok(Self { chunks, ends, misfits: BTreeMap::new() })
     }
 
     /// Quick where each row lies near the one before.
     #[inline]
-    pub(super) fn at(&self, rows: impl IntoIterator<Item: Borrow<u32>>) -> impl Iterator<Item = Cell<'_>> {
+    pub(super) fn at(&self, rows: impl Iterator<Item = u32>) -> impl Iterator<Item = Cell<'_>> {
         let (mut chunk, mut span) = (0, 0..0);
-        rows.into_iter().map(move |row| {
-            let row = *row.borrow();
+        rows.map(move |row| {
             if !span.contains(&row) {
-                chunk = self.bounds.partition_point(|&start| start <= row) - 1;
-                span = self.bounds[chunk]..self.bounds[chunk + 1];
+                chunk = self.ends.partition_point(|&end| end <= row);
+                span = self.ends[..chunk].last().copied().unwrap_or(0)..self.ends[chunk];
             }
             let cell = self.chunks[chunk].get((row - span.start) as usize);
             cell.or_else(|| self.misfits.get(&row).map(|text| Cell::Text(text))).unwrap_or(Cell::Empty)
@@ -61,11 +78,19 @@ impl Cells {
     }
 
     pub(super) fn get(&self, row: u32) -> Cell<'_> {
-        self.at([row]).next().unwrap_or(Cell::Empty)
+        self.at(row..=row).next().unwrap_or(Cell::Empty)
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = Cell<'_>> {
-        self.at(0..self.bounds.last().copied().unwrap_or(0))
+        self.at(0..self.height())
+    }
+
+    pub(super) fn height(&self) -> u32 {
+        self.ends.last().copied().unwrap_or(0)
+    }
+
+    pub(super) fn has_text(&self) -> bool {
+        !self.misfits.is_empty() || matches!(self.chunks.first(), Some(Chunk::Texts(_)))
     }
 
     pub(super) fn distinct(&self) -> Distinct {
@@ -79,61 +104,21 @@ impl Cells {
             None => Distinct::new(self.all()),
         }
     }
-
-    pub(super) fn has_text(&self) -> bool {
-        !self.misfits.is_empty() || matches!(self.chunks.first(), Some(Chunk::Texts(_)))
-    }
-}
-
-fn chunks(column: &Column) -> PolarsResult<Vec<Chunk>> {
-    let ticks = |chunk: &dyn Fn(Int64Array) -> Chunk| -> PolarsResult<_> {
-        Ok(column.to_physical_repr().i64()?.downcast_iter().cloned().map(chunk).collect())
-    };
-    Ok(match column.dtype() {
-        DataType::String => column.str()?.downcast_iter().cloned().map(Chunk::Texts).collect(),
-        DataType::Float64 => column.f64()?.downcast_iter().cloned().map(Chunk::Floats).collect(),
-        DataType::Date => column.date()?.physical().downcast_iter().cloned().map(Chunk::Days).collect(),
-        DataType::Int64 => ticks(&Chunk::Integers)?,
-        DataType::Time => ticks(&Chunk::Times)?,
-        DataType::Datetime(unit, zone) => {
-            let known = |name: &str| Zone::parse(name).ok_or_else(|| polars_err!(ComputeError: "no zone"));
-            let zone = zone.as_ref().map(|zone| known(zone)).transpose()?;
-            ticks(&|ticks| Chunk::Moments(ticks, *unit, zone))?
-        }
-        // With so many places polars' own conversion rounds twice.
-        DataType::Decimal(_, 7..) => chunks(&column.cast(&DataType::String)?.cast(&DataType::Float64)?)?,
-        other if other.is_numeric() || other.is_null() => chunks(&column.cast(&DataType::Float64)?)?,
-        _ => chunks(&column.cast(&DataType::String)?)?,
-    })
 }
 
 impl Chunk {
-    fn array(&self) -> &dyn Array {
-        match self {
-            Self::Texts(texts) => texts,
-            Self::Floats(floats) => floats,
-            Self::Days(days) => days,
-            Self::Integers(ticks) | Self::Times(ticks) | Self::Moments(ticks, ..) => ticks,
-        }
-    }
-
     #[inline(always)]
     fn get(&self, index: usize) -> Option<Cell<'_>> {
-        let moment = |micros: i64, zone: Option<Zone>| match zone {
-            _ if !(-FURTHEST..FURTHEST).contains(&micros) => Cell::Text("<a date out of range>"),
-            Some(zone) => Cell::Moment(zone.stamp(micros)),
-            None => Cell::Moment(Stamp::at(micros)),
-        };
         Some(match self {
             Self::Texts(texts) => Cell::of_text(texts.get(index)?),
             Self::Floats(floats) => Cell::Number(floats.get(index).filter(|number| !number.is_nan())?),
             Self::Integers(integers) => Cell::Number(integers.get(index)? as f64),
-            Self::Days(days) => moment(i64::from(days.get(index)?).saturating_mul(DAY), None),
+            Self::Days(days) => Cell::of_moment(i64::from(days.get(index)?).saturating_mul(DAY), None),
             Self::Times(ticks) => Cell::Time(ticks.get(index)? / 1000),
             Self::Moments(ticks, unit, zone) => match (ticks.get(index)?, unit) {
-                (ticks, TimeUnit::Nanoseconds) => moment(ticks.div_euclid(1000), *zone),
-                (ticks, TimeUnit::Microseconds) => moment(ticks, *zone),
-                (ticks, TimeUnit::Milliseconds) => moment(ticks.saturating_mul(1000), *zone),
+                (ticks, TimeUnit::Nanoseconds) => Cell::of_moment(ticks.div_euclid(1000), *zone),
+                (ticks, TimeUnit::Microseconds) => Cell::of_moment(ticks, *zone),
+                (ticks, TimeUnit::Milliseconds) => Cell::of_moment(ticks.saturating_mul(1000), *zone),
             },
         })
     }
@@ -143,14 +128,11 @@ impl Chunk {
 pub(super) struct Distinct {
     /// For each item, an index into `firsts`.
     pub(super) ids: Vec<u32>,
-    /// Where each different item first stands.
+    /// Where each different item first stands. Only so many are remembered, and the rest may be listed again.
     pub(super) firsts: Vec<u32>,
 }
 
 impl Distinct {
-    /// Beyond this many, new items are no longer remembered, and so may be listed again.
-    const MOST_REMEMBERED: usize = 1 << 18;
-
     pub(super) fn new<T: Copy + Eq + Hash>(items: impl Iterator<Item = T>) -> Self {
         let (mut ids, mut firsts) = (Vec::new(), Vec::new());
         let (mut known, mut seen, mut id) = (PlHashMap::default(), Vec::new(), 0);
@@ -158,7 +140,7 @@ impl Distinct {
             // Rows come symbol by symbol or date by date, so a lookup is rarely needed.
             let guess = [id, id + 1].into_iter().find(|&id| seen.get(id as usize) == Some(&item));
             id = guess.or_else(|| known.get(&item).copied()).unwrap_or_else(|| {
-                if seen.len() < Self::MOST_REMEMBERED {
+                if seen.len() < 1 << 18 {
                     known.insert(item, seen.len() as u32);
                     seen.push(item);
                 }

@@ -20,134 +20,74 @@ mod track;
 
 use std::collections::BTreeSet;
 
-use super::content::{Content, no_rows};
-use super::dataset::{Dataset, Reading, Rejected};
-use super::dates::DateStyle;
-use super::error::{Result, quoted};
+use super::dataset::{Reading, Rejected};
+use super::error::{Result, no_rows, quoted};
 use super::findings::Finding;
-use super::numbers::Mark;
+use super::notation::{Content, DateStyle, Mark, Name};
 use super::options::ReadOptions;
 use super::parallel;
-use super::table::Table;
-use assemble::Assembler;
+use super::table::{Header, Table};
+use assemble::{Assembler, Shared};
 use calendar::Calendar;
 use cells::Cells;
 use columns::Columns;
-use layout::Layout;
-use rows::{Group, Sorter};
+use layout::{Heading, Layout, titles};
+use rows::{Group, Rows};
 use timeline::Timeline;
-use track::{Measure, Track};
+use track::Track;
 
 /// `file` appears in messages, and `stem` is the symbol of a lone series.
 pub(crate) fn interpret(table: Table, file: &str, stem: &str, options: &ReadOptions) -> Result<Reading> {
     let Table { frame, header, misfits, origin } = table;
-    let height =
-        Some(frame.height() as u32).filter(|&height| height > 0 && frame.width() > 0).ok_or_else(no_rows)?;
     let mut cells: Vec<Cells> = frame.into_columns().iter().map(Cells::new).collect();
     misfits.into_iter().for_each(|((column, row), text)| _ = cells[column].misfits.insert(row, text));
-
-    let style = DateStyle::new(options)?;
-    let mut layout = Layout::new(&header, &cells, &style);
-    if !options.names.is_empty() {
-        layout.rename(&options.names)?;
-    } else {
-        layout.forget_names_of_tickers();
+    let mut layout = Layout::new(&header, &cells, &origin, DateStyle::new(options)?);
+    match &options.names[..] {
+        _ if layout.height == 0 => return Err(no_rows()),
+        [] => layout.forget_names_of_tickers(),
+        names => layout.rename(names)?,
     }
     if options.column.as_ref().is_none_or(|column| column == "value") {
         layout.forget_names_in_titles();
     }
-    shape::refuse_misshapen(&layout, &origin, &style, height)?;
-    let mut calendar = Calendar::new(&layout, &style, &origin)?;
+    shape::refuse_misshapen(&layout)?;
+    let mut calendar = Calendar::new(&layout)?;
     options.timezone.iter().try_for_each(|zone| calendar.move_to(zone))?;
-    let is_free =
-        |column: usize| !calendar.columns.contains(&column) && layout[column].content != Content::Date;
-    let symbols = shape::symbol_column(&layout, is_free, calendar.has_dates());
-    let usable = layout.columns().filter(|&column| is_free(column) && Some(column) != symbols).collect();
-    let columns = Columns {
-        layout: &layout,
-        usable,
-        expects_symbols: !options.symbols.is_empty(),
-        has_dates: calendar.has_dates(),
-    };
-    let (tracks, column) = track::tracks(&columns, options, symbols.is_none())?;
-    let values: Vec<usize> = tracks.iter().map(|track| track.value).collect();
-    shape::refuse_side_by_side(&layout, &calendar.columns, &values)?;
-
-    let sorter = Sorter {
-        layout: &layout,
-        origin: &origin,
-        calendar: &calendar,
-        style: &style,
-        symbols,
-        values,
-        height,
-    };
-    let rows = sorter.sort()?;
-    let used: BTreeSet<usize> = tracks.iter().flat_map(Track::columns).collect();
-    let numeric = columns.usable.iter().filter(|&&column| layout[column].content == Content::Number);
-    let numerals = [
-        Vec::from_iter(used.iter().map(|&column| &cells[column])),
-        numeric.map(|&column| &cells[column]).collect(),
-    ];
-    let oldest_first = rows.groups.iter().flat_map(|group| calendar.oldest_first(&group.rows));
-    let mark = options.decimal.map_or_else(|| decimal::mark(&numerals, oldest_first, &origin), Ok)?;
-
-    let mut reading = Reading { dataset: Dataset { column, ..Dataset::default() }, ..Reading::default() };
-    for (index, name) in options.extra_columns.iter().enumerate() {
-        let found = tracks.iter().filter_map(|track| track.extras[index]);
-        reading.dataset.add_headers(name, found.map(|input| layout.title(input.column)));
+    let (columns, mut reading) = (Columns::new(&layout, &calendar), Reading::default());
+    let tracks;
+    (tracks, reading.dataset.column) = track::tracks(&columns, options)?;
+    let rows = Rows::new(&columns, tracks.iter().map(|track| &layout.headings[track.value]).collect())?;
+    let mut used: BTreeSet<usize> = tracks.iter().flat_map(Track::columns).collect();
+    used.extend(tracks.iter().filter_map(|track| track.opening).filter(|_| !calendar.has_dates));
+    let mark = options.decimal.map_or_else(|| decimal_mark(&columns, &used, &rows.groups), Ok)?;
+    reading.dataset.choices = describe(&header, &columns, &tracks, &rows);
+    reading.dataset.choices.extend((mark == Mark::Comma).then(|| ("numbers", "with decimal commas".into())));
+    let titles: Vec<String> = layout.headings.iter().map(Heading::title).collect();
+    for (at, name) in options.extra_columns.iter().enumerate() {
         reading
-            .lacking
-            .entry(name.clone())
-            .or_insert_with(|| columns.absent(name, "the inputs may use").in_file(file));
+            .dataset
+            .add_headers(name, tracks.iter().filter_map(|it| Some(titles[it.extras[at]?].clone())));
+        reading.lacking.insert(name.clone(), columns.absent(name, "the inputs may use").in_file(file));
     }
-    let choices = &mut reading.dataset.choices;
-    choices.push(("format", origin.format.clone()));
-    choices.extend(describe(&columns, &calendar, &tracks, symbols));
-    choices.extend((mark == Mark::Comma).then(|| ("numbers", "with decimal commas".into())));
-    choices.extend(
-        header
-            .others
-            .iter()
-            .map(|row| ("above", format!("line {}: {}", row.line, quoted(row.cells.join(" ").trim())))),
-    );
-    choices.extend(rows.outsiders.iter().map(|&row| {
-        (
-            "footer",
-            format!("line {}: {}", origin.line(row), quoted(&sorter.beginning(row).unwrap_or_default())),
-        )
-    }));
 
     // The other columns go before the series come, which keeps the peak memory low.
-    let titles = layout.columns().map(|column| layout.title(column)).collect();
-    cells
-        .iter_mut()
-        .enumerate()
-        .filter(|(column, _)| !used.contains(column))
-        .for_each(|(_, cells)| *cells = Cells::default());
-    let (has_dates, is_ordered) = (calendar.has_dates(), !calendar.columns.is_empty());
-    let assembler = Assembler { cells, titles, origin: &origin, options, mark, has_dates, is_ordered };
-    let size = height as usize * tracks.len();
+    let (Rows { groups, second_table, .. }, size) = (rows, layout.height as usize * tracks.len());
+    (0..cells.len()).filter(|column| !used.contains(column)).for_each(|at| cells[at] = Cells::default());
+    let shared = &Shared { cells, titles, mark, calendar: &calendar, origin: &origin, options };
     let assemble = |Group { symbol, rows, fault }: Group| {
-        let timeline = std::sync::LazyLock::new(|| {
-            fault.map_or_else(|| Timeline::new(&rows, &calendar, &origin, options), Err)
-        });
+        let timeline = fault.map_or_else(|| Timeline::new(&rows, &calendar, &origin, options), Err);
         parallel::map(tracks.iter().collect(), size, |track| {
             let symbol = track.symbol.as_deref().or(symbol.as_deref()).unwrap_or(stem).to_owned();
-            let series = options
-                .wants(&symbol)
-                .then(|| assembler.series(&symbol, timeline.as_ref().map_err(Clone::clone)?, track));
-            (symbol, series)
+            let series = |timeline| Assembler { shared, timeline, track }.series(&symbol);
+            (options.wants(&symbol).then(|| timeline.as_ref().map_err(Clone::clone).and_then(series)), symbol)
         })
     };
-    for (symbol, series) in parallel::map(rows.groups, size, assemble).into_iter().flatten() {
-        match series {
+    for (series, symbol) in parallel::map(groups, size, assemble).into_iter().flatten() {
+        match series.map(|series| series.map_err(|error| error.in_file(file))) {
             None => reading.passed_over.push(symbol),
-            Some(Err(error)) => {
-                reading.dataset.rejected.push(Rejected { symbol, error: error.in_file(file) })
-            }
+            Some(Err(error)) => reading.dataset.rejected.push(Rejected { symbol, error }),
             Some(Ok((series, mut findings))) => {
-                findings.extend(rows.second_table.map(|line| Finding::SecondTable { line }));
+                findings.extend(second_table.map(|line| Finding::SecondTable { line }));
                 reading.dataset.series.push(series);
                 reading.dataset.findings.insert(symbol, findings);
             }
@@ -156,38 +96,44 @@ pub(crate) fn interpret(table: Table, file: &str, stem: &str, options: &ReadOpti
     Ok(reading)
 }
 
-/// The role of every column, as (topic, choice).
+fn decimal_mark(columns: &Columns, used: &BTreeSet<usize>, groups: &[Group]) -> Result<Mark> {
+    let used = used.iter().map(|&column| columns.layout.headings[column].cells).collect();
+    let numeric = columns.usable.iter().filter(|one| one.content == Content::Number).map(|one| one.cells);
+    let oldest_first = groups.iter().flat_map(|Group { rows, .. }| {
+        let is_backwards = columns.calendar.runs_backwards(rows);
+        (0..rows.len()).map(move |at| rows[if is_backwards { rows.len() - 1 - at } else { at }])
+    });
+    decimal::mark(&[used, numeric.collect()], oldest_first, columns.layout.origin)
+}
+
+/// The role of every column, and the lines that were passed over, as (topic, choice).
 fn describe(
+    header: &Header,
     columns: &Columns,
-    calendar: &Calendar,
     tracks: &[Track],
-    symbols: Option<usize>,
+    rows: &Rows,
 ) -> Vec<(&'static str, String)> {
-    let (layout, track) = (columns.layout, &tracks[0]);
-    let dates = layout.titles(calendar.columns.iter().copied());
-    let date = match calendar.is_counter {
-        _ if dates.is_empty() => "none: the rows are taken in the file's order".to_owned(),
-        true => format!("none: the rows are ordered by {dates}"),
-        false => dates + &calendar.remark,
+    let Columns { layout: Layout { headings, origin, .. }, calendar, symbols, usable } = columns;
+    let dates = titles(calendar.columns.iter().map(|&column| &headings[column]));
+    let date = match &calendar.format {
+        Some(format) => format!("{dates}, as {format}"),
+        None if calendar.has_dates => dates,
+        None => {
+            format!("none: the rows are ordered by {}", if dates.is_empty() { "the file" } else { &dates })
+        }
     };
     let values: BTreeSet<usize> = tracks.iter().map(|track| track.value).collect();
-    let value = match (track.measure, track.range) {
-        (Measure::RangeVolatility, Some(range)) => {
-            format!("Parkinson volatility from {}", layout.titles(range.map(|bound| bound.column)))
-        }
-        _ if track.raw_close.is_some() => {
-            layout.titles(values.iter().copied()) + ", with open, high and low adjusted to match"
-        }
-        _ => layout.titles(values.iter().copied()),
-    };
-    let mut choices = vec![("date", date), ("symbol", layout.titles(symbols)), ("value", value)];
-    choices.retain(|(_, choice)| !choice.is_empty());
-    let others =
-        columns.usable.iter().filter(|column| !values.contains(column) && !layout[**column].label.is_empty());
-    choices.extend(others.map(|&column| {
-        let usual =
-            layout[column].name.as_ref().and_then(|name| name.usual()).map(|usual| format!(", as {usual}"));
-        ("other", quoted(&layout.title(column)) + &usual.unwrap_or_default())
-    }));
+    let adjusted = tracks[0].raw_close.map_or("", |_| ", with open, high and low adjusted to match");
+    let value = titles(values.iter().map(|&column| &headings[column])) + adjusted;
+    let mut choices = vec![("format", origin.format.clone()), ("date", date)];
     choices
+        .extend(symbols.map(|symbols| ("symbol", titles([symbols]))).into_iter().chain([("value", value)]));
+    for other in usable.iter().filter(|one| !values.contains(&one.column) && !one.label.is_empty()) {
+        let usual = other.name.as_ref().and_then(Name::usual).map(|usual| format!(", as {usual}"));
+        choices.push(("other", titles([*other]) + &usual.unwrap_or_default()));
+    }
+    let line = |topic, line: u32, text: &str| (topic, format!("line {line}: {}", quoted(text.trim())));
+    choices.extend(header.others.iter().map(|row| line("above", row.line, &row.cells.join(" "))));
+    let footer = |&row: &u32| line("footer", origin.line(row), &rows.beginning(row).unwrap_or_default());
+    choices.into_iter().chain(rows.outsiders.iter().map(footer)).collect()
 }

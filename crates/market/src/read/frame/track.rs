@@ -2,9 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::columns::Columns;
-use crate::read::error::{COLUMN, NAMES, ReadError, Result, quoted, refusal};
-use crate::read::names::{Role, key};
+use super::columns::{Columns, Headings, NO_CLOSE, find, headed, undecided, with_role};
+use super::layout::{Heading, titles};
+use super::shape::refuse_side_by_side;
+use crate::read::error::{COLUMN, NAMES, ReadError, Result, refusal};
+use crate::read::notation::{Name, Role, key};
 use crate::read::options::ReadOptions;
 
 const RANGE_VOLATILITY: &str = "range-volatility";
@@ -16,13 +18,15 @@ pub(super) struct Track {
     pub(super) value: usize,
     pub(super) measure: Measure,
     /// The high and the low.
-    pub(super) range: Option<[Input; 2]>,
+    pub(super) range: Option<[usize; 2]>,
     /// The close before adjustment, where the value is the adjusted one.
     pub(super) raw_close: Option<usize>,
+    /// The other prices before adjustment, which then follow the close.
+    pub(super) raw_prices: Vec<usize>,
     /// A previous close or an open, which shows which way an undated file runs.
     pub(super) opening: Option<usize>,
     /// One for each that was asked for, unless the symbol lacks it.
-    pub(super) extras: Vec<Option<Input>>,
+    pub(super) extras: Vec<Option<usize>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,170 +37,108 @@ pub(super) enum Measure {
     Unknown,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Input {
-    pub(super) column: usize,
-    /// An unadjusted price beside an adjusted close.
-    pub(super) needs_adjusting: bool,
-}
-
-/// Whose columns a series may use.
-struct Family<'a> {
-    /// Its own, and those of no symbol.
-    columns: &'a [usize],
-    /// Whether a label, such as `AAPL.Volume`, tells whose its column is, so that any series may ask for it.
-    has_full_labels: bool,
-}
-
 /// The series that a table holds, and a name for their column that selects it again.
-pub(super) fn tracks(
-    columns: &Columns,
-    options: &ReadOptions,
-    may_be_wide: bool,
-) -> Result<(Vec<Track>, String)> {
-    let Columns { layout, usable, .. } = columns;
-    let wanted = options.column.as_deref();
-    let is_range = wanted.is_some_and(|wanted| {
-        key(wanted) == key(RANGE_VOLATILITY) && columns.headed(wanted, usable).is_empty()
-    });
-    let values = match wanted {
-        Some(_) if is_range => columns.with_role(Role::High, false, usable),
-        Some(wanted) => columns.wanted_values(wanted)?,
-        None => columns.usual_values()?,
+pub(super) fn tracks(columns: &Columns, options: &ReadOptions) -> Result<(Vec<Track>, String)> {
+    let (usable, wanted) = (&columns.usable, options.column.as_deref());
+    let is_range = wanted.is_some_and(|it| key(it) == key(RANGE_VOLATILITY) && headed(it, usable).is_empty());
+    let values = match is_range {
+        true => with_role(Role::High, false, usable),
+        false => columns.values(wanted, !options.symbols.is_empty())?,
     };
-    let is_wide = values.len() > 1;
-    let closes = columns.with_role(Role::Close, true, usable);
-    let owners = match values.len() {
-        0 => return Err(no_range(columns)),
-        1 => columns.owners(&closes).filter(|_| closes.len() > 1),
-        _ => Some(columns.owners(&values).filter(|_| may_be_wide).ok_or_else(|| columns.undecided(&values))?),
+    refuse_side_by_side(columns.layout, &columns.calendar.columns, &values)?;
+    let owners = match (values.len(), with_role(Role::Close, true, usable)) {
+        (0, _) => return Err(no_range(columns)),
+        (1, closes) => columns.owners(&closes).filter(|_| closes.len() > 1),
+        _ => {
+            let owners = columns.owners(&values).filter(|_| columns.symbols.is_none());
+            Some(owners.ok_or_else(|| undecided(NO_CLOSE, &values))?)
+        }
     };
-    let (owners, has_full_labels) =
-        owners.unwrap_or_else(|| (vec![String::new(); layout.headings.len()], true));
-    let mut owned: HashMap<&str, Vec<usize>> = HashMap::new();
-    usable.iter().for_each(|&column| owned.entry(&owners[column]).or_default().push(column));
-    let track = |&value: &usize| {
-        let shared = owned.get("").filter(|_| !owners[value].is_empty()).map_or(&[][..], Vec::as_slice);
-        let family = Family { columns: &[&owned[&*owners[value]], shared].concat(), has_full_labels };
-        let track = Track::new(columns, value, &family, is_range, options)?;
-        Ok(Track { symbol: is_wide.then(|| owners[value].clone()), ..track })
+    let (owners, is_in_label) = owners.unwrap_or((vec![String::new(); columns.layout.headings.len()], true));
+    let mut owned: HashMap<&str, Headings> = HashMap::from([("", Vec::new())]);
+    usable.iter().for_each(|&one| owned.entry(&owners[one.column]).or_default().push(one));
+    let anywhere = |name: &String| if is_in_label { headed(name, usable) } else { Vec::new() };
+    let wanted_extras = Vec::from_iter(options.extra_columns.iter().map(|name| (name, anywhere(name))));
+    let track = |value: &&Heading| {
+        // A series may use its own columns and those of no symbol. Another's must be named with its symbol.
+        let owner = &*owners[value.column];
+        let family = [&owned[owner][..], if owner.is_empty() { &[] } else { &owned[""] }].concat();
+        let track = Track::new(value, &family, is_range);
+        let extras = extras(value, &family, &wanted_extras)?;
+        let track = Track { symbol: (values.len() > 1).then(|| owner.into()), extras, ..track };
+        if is_range && track.range.is_none() { Err(no_range(columns)) } else { Ok(track) }
     };
-    let first = &layout[values[0]];
-    let column = match (wanted, &first.name) {
+    let are = |test: fn(&Name) -> bool| values.iter().all(|one| one.is(test));
+    let column = match wanted {
         _ if is_range => RANGE_VOLATILITY,
-        _ if !first.label.is_empty() && values.iter().all(|&value| layout[value].label == first.label) => {
-            &layout.title(values[0])
-        }
-        (Some(wanted), _) => wanted,
-        (None, Some(name))
-            if name.is_adjusted
-                && values
-                    .iter()
-                    .all(|&value| layout[value].name.as_ref().is_some_and(|name| name.is_adjusted)) =>
-        {
-            "adjusted close"
-        }
-        (None, Some(name)) if name.role == Role::Close && !name.is_adjusted => "close",
-        (None, _) => "value",
+        _ if values.iter().all(|one| one.label != "" && one.label == values[0].label) => &values[0].title(),
+        Some(wanted) => wanted,
+        None if are(|name| name.is_adjusted) => "adjusted close",
+        None if are(|name| name.role == Role::Close && !name.is_adjusted) => "close",
+        None => "value",
     };
     Ok((values.iter().map(track).collect::<Result<_>>()?, column.to_owned()))
 }
 
 fn no_range(columns: &Columns) -> ReadError {
-    let all = columns.layout.titles(columns.usable.iter().copied());
-    refusal!(
-        "{RANGE_VOLATILITY} needs a high and a low among {all}",
-        "name them with {NAMES}, or change {COLUMN}"
-    )
+    let all = titles(columns.usable.iter().copied());
+    refusal!("{RANGE_VOLATILITY} needs a high and a low among {all}", "set {NAMES}, or change {COLUMN}")
+}
+
+/// The columns of a family that have the value's qualifier, or none.
+fn relatives<'a>(value: &Heading, family: &[&'a Heading]) -> Headings<'a> {
+    family.iter().copied().filter(|one| ["", value.qualifier()].contains(&one.qualifier())).collect()
+}
+
+/// Each name comes with the columns of any symbol that have it as their header.
+fn extras(value: &Heading, family: &[&Heading], names: &[(&String, Headings)]) -> Result<Vec<Option<usize>>> {
+    // "Volume BTC" goes with a plain "Close", and "Volume (lots)" with any, but `BB.Volume` not with `AA.Close`.
+    let mut kin = family.to_vec();
+    kin.retain(|one| value.qualifier().is_empty() || one.is(|name| name.is_bracketed));
+    let mut named = HashMap::new();
+    let extra = |&(name, ref headed): &(&String, Headings)| {
+        let searches = [find(name, &relatives(value, family)), find(name, &kin), headed.clone()];
+        let found = searches.into_iter().find(|found| !found.is_empty()).unwrap_or_default();
+        let (all, first) = (titles(found.iter().copied()), found.first().map(|one| one.column));
+        match first.and_then(|column| named.insert(column, name.clone())).filter(|other| other != name) {
+            _ if found.len() > 1 => Err(refusal!("{name:?} could be any of {all}", "give a whole header")),
+            Some(other) => Err(refusal!("{other:?} and {name:?} are both the column {all}", "use one name")),
+            None => Ok(first),
+        }
+    };
+    names.iter().map(extra).collect()
 }
 
 impl Track {
-    fn new(
-        columns: &Columns,
-        value: usize,
-        family: &Family,
-        is_range: bool,
-        options: &ReadOptions,
-    ) -> Result<Self> {
-        let layout = columns.layout;
-        let name = |column: usize| layout[column].name.as_ref();
-        let measure = match name(value) {
+    fn new(value: &Heading, family: &[&Heading], is_range: bool) -> Self {
+        let measure = match &value.name {
             _ if is_range => Measure::RangeVolatility,
             Some(name) if name.role == Role::Close => Measure::Close,
             Some(name) if name.is_price() => Measure::OtherPrice,
             _ => Measure::Unknown,
         };
-        let is_adjusted = name(value).is_some_and(|name| name.is_adjusted);
-        let is_raw_price = |column| name(column).is_some_and(|name| name.is_price() && !name.is_adjusted);
-        let own = layout[value].qualifier();
-        let among = |admit: &dyn Fn(usize) -> bool| {
-            Vec::from_iter(family.columns.iter().copied().filter(|&column| admit(column)))
-        };
-        let relatives = among(&|column| ["", own].contains(&layout[column].qualifier()));
-        let companion =
-            |role, prefers_adjusted| columns.with_role(role, prefers_adjusted, &relatives).first().copied();
-
+        let (relatives, is_adjusted) = (relatives(value, family), value.is(|name| name.is_adjusted));
+        let is_raw = |one: &&Heading| one.is(|name| name.is_price() && !name.is_adjusted);
+        let companion = |role, adjusted| with_role(role, adjusted, &relatives).first().copied();
         let raw_close = companion(Role::Close, false)
-            .filter(|&close| measure == Measure::Close && is_adjusted && is_raw_price(close));
-        let input = |column| Input {
-            column,
-            needs_adjusting: raw_close.is_some_and(|close| close != column) && is_raw_price(column),
-        };
-        let is_comparable = |&column: &usize| raw_close.is_some() || is_raw_price(column) != is_adjusted;
-        let bound = |role| companion(role, is_adjusted).filter(is_comparable).map(input);
+            .filter(|one| measure == Measure::Close && is_adjusted && is_raw(one));
+        let raw_close = raw_close.map(|one| one.column);
+        let raw_prices = family.iter().copied().filter(is_raw).map(|one| one.column);
+        let raw_prices =
+            raw_prices.filter(|&column| raw_close.is_some_and(|close| close != column)).collect();
+        let is_comparable = |one: &&Heading| raw_close.is_some() || is_raw(one) != is_adjusted;
+        let bound = |role| Some(companion(role, is_adjusted).filter(is_comparable)?.column);
         let range = bound(Role::High).zip(bound(Role::Low)).filter(|_| measure == Measure::Close || is_range);
-        if is_range && range.is_none() {
-            return Err(no_range(columns));
-        }
-        let opening = companion(Role::PreviousClose, false).or(companion(Role::Open, false));
-
-        // "Volume BTC" goes with a plain "Close", and "Volume (lots)" with any, but `MSFT.Volume` not with `AAPL.Close`.
-        let kin = among(&|column| own.is_empty() || name(column).is_some_and(|name| name.is_bracketed));
-        let extra = |wanted: &String| {
-            let mut found = [&relatives, &kin]
-                .into_iter()
-                .map(|among| columns.find(wanted, among))
-                .find(|found| !found.is_empty());
-            if found.is_none() {
-                let mut headed = columns.headed(wanted, &columns.usable);
-                headed.retain(|&column| {
-                    family.has_full_labels
-                        || key(&layout[column].label) != key(wanted) && layout[column].name.is_none()
-                });
-                found = Some(headed);
-            }
-            match found.unwrap_or_default()[..] {
-                [] => Ok(None),
-                [column] => Ok(Some(input(column))),
-                ref several => {
-                    let (wanted, all) = (quoted(wanted), layout.titles(several.iter().copied()));
-                    Err(refusal!(
-                        "{wanted} could be any of {all}",
-                        "give a whole header, or rename them with {NAMES}"
-                    ))
-                }
-            }
-        };
-        let extras: Vec<Option<Input>> = options.extra_columns.iter().map(extra).collect::<Result<_>>()?;
-        let mut named = HashMap::new();
-        for (name, input) in
-            options.extra_columns.iter().zip(&extras).filter_map(|(name, input)| Some((name, (*input)?)))
-        {
-            if let Some(other) = named.insert(input.column, name).filter(|other| *other != name) {
-                let title = quoted(&layout.title(input.column));
-                return Err(refusal!(
-                    "the inputs {other:?} and {name:?} are both the column {title}",
-                    "call it by one name"
-                ));
-            }
-        }
         let opening =
-            opening.filter(|&opening| opening != value && measure != Measure::Unknown && !columns.has_dates);
-        Ok(Self { symbol: None, value, measure, range: range.map(Into::into), raw_close, opening, extras })
+            companion(Role::PreviousClose, false).or(companion(Role::Open, false)).map(|one| one.column);
+        let (value, range) = (value.column, range.map(Into::into));
+        let opening = opening.filter(|&opening| opening != value && measure != Measure::Unknown);
+        Self { symbol: None, value, measure, range, raw_close, raw_prices, opening, extras: Vec::new() }
     }
 
+    /// Those that a dated table needs.
     pub(super) fn columns(&self) -> impl Iterator<Item = usize> {
         let inputs = self.range.iter().flatten().chain(self.extras.iter().flatten());
-        inputs.map(|input| input.column).chain([self.value]).chain(self.raw_close).chain(self.opening)
+        inputs.copied().chain([self.value]).chain(self.raw_close)
     }
 }

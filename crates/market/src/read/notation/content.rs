@@ -2,7 +2,6 @@
 
 use super::cell::{Cell, has_digit};
 use super::dates::DateStyle;
-use super::error::{ReadError, refusal};
 use super::numbers::{any_number, is_missing};
 
 /// What a cell, or most of a column, holds. A date such as 20200102 counts as a number here.
@@ -28,8 +27,13 @@ impl Content {
             Cell::Text(_) | Cell::Time(_) => Self::Word,
         }
     }
-}
 
-pub(crate) fn no_rows() -> ReadError {
-    refusal!("there are no rows of numbers", "give a table with a date and a close, or a column of numbers")
+    /// What most of them are, leaving out the empty ones.
+    pub(crate) fn most(contents: impl Iterator<Item = Self>) -> Self {
+        let mut counts = [0; 4];
+        contents.for_each(|content| counts[content as usize] += 1);
+        let kinds =
+            [Self::Word, Self::Date, Self::Number].into_iter().filter(|&kind| counts[kind as usize] > 0);
+        kinds.max_by_key(|&kind| counts[kind as usize]).unwrap_or(Self::Nothing)
+    }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 
-use super::time::{DAY, Stamp, moment};
+use super::time::{DAY, Stamp, Zone, moment};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Cell<'a> {
@@ -21,6 +21,12 @@ impl<'a> Cell<'a> {
     #[inline]
     pub(crate) fn of_text(text: &'a str) -> Self {
         Some(trimmed(text)).filter(|text| !text.is_empty()).map_or(Self::Empty, Self::Text)
+    }
+
+    /// With a zone, the microseconds since 1970 count in UTC.
+    pub(crate) fn of_moment(micros: i64, zone: Option<Zone>) -> Self {
+        let stamp = || zone.map_or(Stamp::at(micros), |zone| zone.stamp(micros));
+        if micros.abs_diff(0) < 1 << 58 { Self::Moment(stamp()) } else { Self::Text("<a date out of range>") }
     }
 
     pub(crate) fn text(self) -> Cow<'a, str> {

@@ -46,6 +46,11 @@ pub(crate) fn any_number(text: &str) -> Option<f64> {
     Mark::Point.parse(text).or_else(|| Mark::Comma.parse(text))
 }
 
+/// A cell's value under either mark.
+pub(crate) fn number(cell: Cell) -> Option<f64> {
+    if let Cell::Number(number) = cell { Some(number) } else { any_number(&cell.text()) }
+}
+
 impl Mark {
     /// The only mark under which the text is a number.
     pub(crate) fn proved_by(text: &str) -> Option<Self> {

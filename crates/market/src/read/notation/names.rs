@@ -147,6 +147,11 @@ pub(crate) fn may_head_symbols(header: &str) -> bool {
     is_in(SYMBOL_IF_WORDS, &key(header))
 }
 
+/// A share's price in German, but an exchange rate in other languages.
+pub(crate) fn may_be_a_rate(header: &str) -> bool {
+    key(header) == "kurs"
+}
+
 pub(crate) fn has_minus_as_flag(header: &str) -> bool {
     is_in(SIGNED_AS_QUOTES, &key(header))
 }

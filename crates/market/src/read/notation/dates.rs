@@ -8,9 +8,9 @@ use chrono::{Datelike, NaiveDate, NaiveTime};
 
 use super::cell::{Cell, is_in, plain};
 use super::clock::{is_digits, split_time, time_of_day};
-use super::error::{DATE_FORMAT, Result, refusal};
-use super::options::ReadOptions;
 use super::time::{SECOND, Stamp, moment};
+use crate::read::error::{DATE_FORMAT, Result, refusal};
+use crate::read::options::ReadOptions;
 
 /// How a format names each era, and the year from which it counts short years. The last two are
 /// Thailand's and Taiwan's.
@@ -204,7 +204,12 @@ fn numeric(text: &str, whole: &str, fraction: &str) -> Option<(Day, Stamp)> {
         4 | 7 | 8 if is_whole => day(whole),
         // A spreadsheet drops the last zero of 2024.10, but no month is written without its first.
         4 if fraction.len() == 2 || fraction == "1" => day(&format!("{whole} {fraction:0<2}")),
-        5 if (10_000..80_000).contains(&number) => counted(exact),
+        5 if (10_000..80_000).contains(&number) => {
+            // As a number, 050601 loses its first zero.
+            let ((day, time), ymd) = (counted(exact)?, [number / 10_000, number / 100 % 100, number % 100]);
+            let year_first = is_whole.then_some((ymd[0] as i32, ymd[1] as u32, ymd[2] as u32));
+            Some((Day { by_order: [None, None, year_first, None], ..day }, time))
+        }
         6 => {
             let (by_count, time) = counted(exact).filter(|_| (650_000..780_000).contains(&number)).unzip();
             let by_order = calendar_day(whole).filter(|_| is_whole).unwrap_or_default().by_order;
@@ -266,6 +271,9 @@ fn calendar_day(text: &str) -> Option<Day> {
             known(ymd(year, small(&rest[..2]), &rest[2..]))
         }
         (None, &[year, month] | &[month, year]) if year.len() == 4 && !text.contains(',') => {
+            known(ymd(year, small(month), "1"))
+        }
+        (None, &[year, month]) if year.len() == 3 && text.contains(['/', '年']) => {
             known(ymd(year, small(month), "1"))
         }
         (None, &[a, b, c]) if a.len() == 4 || text.contains('年') => known(ymd(a, small(b), c)),
