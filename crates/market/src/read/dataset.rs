@@ -96,7 +96,8 @@ impl Dataset {
         parts.join(", ")
     }
 
-    /// Several lines: the columns chosen, each symbol's rows, what was dropped and why, and the first findings.
+    /// Several lines: the columns chosen, each symbol's rows, what was dropped and why, and the first
+    /// findings.
     pub fn details(&self) -> String {
         self.describe(20)
     }
@@ -121,13 +122,9 @@ impl Dataset {
         let dropped = |(why, rows): (Omission, _)| format!("{} {}", counted(rows, "row"), why.text(English));
         section("dropped", &mut self.dropped().into_iter().map(dropped));
         for (topic, are_warnings) in [("note", false), ("warning", true)] {
-            let each = |finding| match finding {
-                &Finding::More(ref rest) if most_listed == usize::MAX => &rest[..],
-                Finding::Dropped { .. } => &[],
-                _ => std::slice::from_ref(finding),
-            };
+            let each = |finding| items(finding, most_listed == usize::MAX);
             let all =
-                self.findings.iter().flat_map(|(symbol, all)| zip(repeat(symbol), all.iter().flat_map(each)));
+                self.findings.iter().flat_map(|(name, all)| zip(repeat(name), all.iter().flat_map(each)));
             let some = all.filter(|(_, finding)| finding.is_warning() == are_warnings);
             section(topic, &mut some.map(|(symbol, finding)| format!("{symbol}: {}", finding.text(English))));
         }
@@ -149,6 +146,15 @@ impl Dataset {
     /// Those that were read, and those that were rejected.
     pub(crate) fn symbols(&self) -> impl Iterator<Item = &String> {
         self.series.iter().map(|series| &series.symbol).chain(self.rejected.iter().map(|bad| &bad.symbol))
+    }
+}
+
+/// The lines that a finding takes. Dropped rows have a section of their own.
+fn items(finding: &Finding, unfold: bool) -> &[Finding] {
+    match finding {
+        Finding::More(rest) if unfold => rest,
+        Finding::Dropped { .. } => &[],
+        _ => std::slice::from_ref(finding),
     }
 }
 

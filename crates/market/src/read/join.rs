@@ -17,7 +17,8 @@ const RECENT_STEPS: usize = 11;
 /// When another series' value may be used.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Known {
-    /// Only once its period has ended, and so a day's value from the next day: markets close at different hours.
+    /// Only once its period has ended, and so a day's value from the next day: markets close at different
+    /// hours.
     #[default]
     DayBefore,
     /// Also on the last day of its period, and on a row of the same period.

@@ -14,7 +14,8 @@ pub(crate) const MOST_COLUMNS: usize = 20_000;
 pub(crate) struct Table {
     pub(crate) frame: DataFrame,
     pub(crate) header: Header,
-    /// A column has one type. A cell of another is null in the frame, and its text is here, by column and row.
+    /// A column has one type. A cell of another is null in the frame, and its text is here, by column and
+    /// row.
     pub(crate) misfits: BTreeMap<(usize, u32), String>,
     pub(crate) origin: Origin,
 }

@@ -46,7 +46,7 @@ pub(super) fn open(bytes: &[u8], options: &ReadOptions) -> Result<Table> {
     // calamine does not tell which cells have which format, but 000000 serves only for codes.
     let styles = || part(bytes, "xl/styles.xml").split("formatCode=\"").map(String::from).collect();
     let zeros =
-        |code: &String| code.split('"').next().filter(|code| code.trim_matches('0') == "").map(str::len);
+        |code: &String| code.split('"').next().filter(|code| code.trim_matches('0').is_empty()).map(str::len);
     table.origin.code_digits =
         formats.unwrap_or_else(styles).iter().filter_map(zeros).max().unwrap_or(0).min(20);
     Ok(table)
@@ -103,7 +103,8 @@ fn load(
         }
         if let Sheets::Xls(xls) = workbook { xls.merge_cells_by_sheet_name(name)? } else { Vec::new() }
     };
-    // Excel has no days before 1900. Its imitators count them back from 31 December, and others from the 30th.
+    // Excel has no days before 1900. Its imitators count them back from 31 December, and others from the
+    // 30th.
     for (_, data) in cells.iter_mut().filter(|_| !is_like_excel) {
         if let Some(days @ ..0.0) = data.get_datetime().map(|moment| moment.as_f64()) {
             *data = Data::DateTime(ExcelDateTime::new(days - 1.0, ExcelDateTimeType::DateTime, false));

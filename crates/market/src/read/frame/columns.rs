@@ -51,7 +51,7 @@ pub(super) fn with_role<'a>(role: Role, prefers_adjusted: bool, among: &[&'a Hea
     ranked
         .into_iter()
         .map(|(one, _)| one)
-        .filter(|one| one.qualifier() == "" || !best.contains_key(""))
+        .filter(|one| one.qualifier().is_empty() || !best.contains_key(""))
         .collect()
 }
 

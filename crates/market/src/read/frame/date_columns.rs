@@ -49,7 +49,8 @@ pub(super) fn find<'a>(layout: &'a Layout) -> Result<(Vec<&'a Heading<'a>>, Opti
     }
 }
 
-/// Small numbers that are not all years or months, such as R's 1949.083: they order the rows, but do not date them.
+/// Small numbers that are not all years or months, such as R's 1949.083: they order the rows, but do not date
+/// them.
 pub(super) fn is_counter(heading: &Heading, style: &DateStyle) -> bool {
     let is_year = |cell: Cell| number(cell).is_some_and(|number| (1500.0..2700.0).contains(&number));
     let is_date = |cell: Cell| (is_year(cell) || cell.text().len() == 6) && style.is_date(cell);

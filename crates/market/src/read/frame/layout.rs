@@ -96,7 +96,8 @@ impl<'a> Layout<'a> {
         Self { headings, origin, style, height: all.first().map_or(0, Cells::height) }
     }
 
-    /// Each name is for the column in its place, or is `old=new`, where `old` is a header or a column's number.
+    /// Each name is for the column in its place, or is `old=new`, where `old` is a header or a column's
+    /// number.
     pub(super) fn rename(&mut self, names: &[String]) -> Result<()> {
         let mut renamed = HashMap::new();
         for (place, name) in (1..).zip(names).filter(|(_, name)| !name.trim().is_empty()) {
@@ -138,14 +139,15 @@ impl<'a> Layout<'a> {
     }
 
     /// Beside other series, "Copper price" and "Money supply" are titles, and no close or amount. A true name
-    /// stands alone, has only a unit in brackets, or shares its qualifier, as in `AAPL.Open` and `AAPL.Close`.
+    /// stands alone, has only a unit in brackets, or shares its qualifier, as in `AAPL.Open` and
+    /// `AAPL.Close`.
     pub(super) fn forget_names_in_titles(&mut self) {
         let mut sharers: HashMap<String, usize> = HashMap::new();
         self.headings.iter().for_each(|one| *sharers.entry(one.qualifier().into()).or_default() += 1);
         let is_loose = |name: &Name| !name.is_bracketed && (sharers[&name.qualifier] == 1 || name.is_weak());
         let numeric = self.headings.iter_mut().filter(|one| one.content == Content::Number);
         let (titles, rest): (Vec<_>, Vec<_>) =
-            numeric.partition(|one| one.qualifier() != "" && one.is(is_loose));
+            numeric.partition(|one| !one.qualifier().is_empty() && one.is(is_loose));
         if rest.iter().any(|one| one.is_unknown()) && !rest.iter().any(|one| one.is(Name::is_price)) {
             titles.into_iter().for_each(|one| one.name = None);
         }

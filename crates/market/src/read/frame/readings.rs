@@ -26,7 +26,8 @@ pub(super) struct Reading {
     rank: i8,
 }
 
-/// The readings that pass: at least one, though it may fit nothing. `days` are distinct, and in the rows' order.
+/// The readings that pass: at least one, though it may fit nothing. `days` are distinct, and in the rows'
+/// order.
 pub(super) fn passing(days: &[Day], style: &DateStyle) -> Vec<Reading> {
     let is_short = days.iter().flat_map(|day| day.by_order).flatten().any(|(year, ..)| year < 1000);
     let eras = ERAS.into_iter().filter(|era| style.era.map_or(is_short || era.1 == 2000, |one| one == era.1));

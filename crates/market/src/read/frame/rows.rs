@@ -89,8 +89,8 @@ impl<'a> Rows<'a> {
         calendar::text(self.columns.calendar.columns.iter().map(|&at| &self.columns.layout.headings[at]), row)
     }
 
-    /// Skips blank rows, comments and repeated headers, and stops at a second table. Any other row is a fault,
-    /// at once if it looks like data, and otherwise when data follows.
+    /// Skips blank rows, comments and repeated headers, and stops at a second table. Any other row is a
+    /// fault, at once if it looks like data, and otherwise when data follows.
     #[cold]
     fn set_aside(&mut self, row: u32) -> Result<()> {
         let is_comment = |text: &str| text.starts_with('#') && !text.starts_with("###") && !is_missing(text);

@@ -71,7 +71,9 @@ pub(super) fn tracks(columns: &Columns, options: &ReadOptions) -> Result<(Vec<Tr
     let are = |test: fn(&Name) -> bool| values.iter().all(|one| one.is(test));
     let column = match wanted {
         _ if is_range => RANGE_VOLATILITY,
-        _ if values.iter().all(|one| one.label != "" && one.label == values[0].label) => &values[0].title(),
+        _ if values.iter().all(|one| !one.label.is_empty() && one.label == values[0].label) => {
+            &values[0].title()
+        }
         Some(wanted) => wanted,
         None if are(|name| name.is_adjusted) => "adjusted close",
         None if are(|name| name.role == Role::Close && !name.is_adjusted) => "close",
@@ -92,7 +94,8 @@ fn relatives<'a>(value: &Heading, family: &[&'a Heading]) -> Headings<'a> {
 
 /// Each name comes with the columns of any symbol that have it as their header.
 fn extras(value: &Heading, family: &[&Heading], names: &[(&String, Headings)]) -> Result<Vec<Option<usize>>> {
-    // "Volume BTC" goes with a plain "Close", and "Volume (lots)" with any, but `BB.Volume` not with `AA.Close`.
+    // "Volume BTC" goes with a plain "Close", and "Volume (lots)" with any, but `BB.Volume` not with
+    // `AA.Close`.
     let mut kin = family.to_vec();
     kin.retain(|one| value.qualifier().is_empty() || one.is(|name| name.is_bracketed));
     let mut named = HashMap::new();
