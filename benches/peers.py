@@ -39,7 +39,7 @@ def seconds_per_epoch(train: Callable[[int], object]) -> float:
         return (time.process_time() - began) / epochs
 
     timed(1)
-    epochs = max(2, round(0.1 / timed(2)))
+    epochs = max(10, round(0.1 / timed(2)))  # fewer would charge JAX for making its buffers
     return min(timed(epochs) for _ in range(3))
 
 
