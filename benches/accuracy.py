@@ -64,10 +64,8 @@ def main(binary: str) -> None:
         ours, theirs, walk = errors(binary, values, test)
         print(f"| {name} | {len(values):,} | {test} | {ours:.4g} | {theirs:.4g} | {walk:.4g} |", flush=True)
         ratios.append(ours / min(theirs, walk))
-    mean = np.exp(np.log(ratios).mean())
-    print(
-        f"\nOver the better of nnetar and the walk: {mean:.3f} in the geometric mean, {max(ratios):.3f} at worst."
-    )
+    mean, worst = np.exp(np.log(ratios).mean()), max(ratios)
+    print(f"\nOver the better of nnetar and the walk: {mean:.3f} in geometric mean, {worst:.3f} at worst.")
 
 
 if __name__ == "__main__":

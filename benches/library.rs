@@ -4,7 +4,7 @@ use std::{hint::black_box, time::Duration};
 
 use bp::{Algorithm, Architecture, Batch, Init, Job, Network, Samples, Training};
 use criterion::{Criterion, Throughput};
-use features::{Features, Inputs, Mode, Target};
+use features::{Features, Inputs, Mode, PanelMeans, Target};
 use market::ReadOptions;
 use rand_chacha::{
     ChaCha8Rng,
@@ -66,13 +66,21 @@ fn series(criterion: &mut Criterion, rows: usize) {
             .expect("it is a bare column")
     };
     let extra = ["ma(20)", "rsi(14)", "macd"].map(|name| name.parse().expect("it is an indicator")).into();
-    let features =
-        Features { target: Target::LogReturn, lags: LAGS, extra, mode: Mode::SingleStep, steps: 1 };
+    let features = Features {
+        target: Target::LogReturn,
+        lags: LAGS,
+        extra,
+        mode: Mode::SingleStep,
+        steps: 1,
+        framing: None,
+    };
     let series = read().series.remove(0);
     let mut group = criterion.benchmark_group(format!("market on {rows} rows"));
     group.bench_function("read", |bencher| bencher.iter(read));
     group.bench_function("inputs", |bencher| {
-        bencher.iter(|| Inputs::new(&features, &series).map(|inputs| inputs.at(30..rows)))
+        bencher.iter(|| {
+            Inputs::new(&features, &series, &PanelMeans::default()).map(|inputs| inputs.at(30..rows))
+        })
     });
 }
 

@@ -44,7 +44,8 @@ def sweep(binary: Path, folder: Path, symbols: int) -> str:
     if status:
         sys.exit(f"the sweep failed with status {status}")
     wall, cpu = time.perf_counter() - began, usage.ru_utime + usage.ru_stime
-    return f"| {symbols} | {symbols * 10_000:,} | {cpu:.1f} | {usage.ru_maxrss / 1024:.0f} MiB | {wall:.1f} seconds | {foreseen} |"
+    memory = f"{usage.ru_maxrss / 1024:.0f} MiB"
+    return f"| {symbols} | {symbols * 10_000:,} | {cpu:.1f} | {memory} | {wall:.1f} seconds | {foreseen} |"
 
 
 def main(binary: Path) -> None:

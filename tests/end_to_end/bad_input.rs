@@ -36,8 +36,8 @@ fn an_impossible_setting_is_named() {
         (&["data.column=open"], "open"),
         (&["features.extra=['sma(5)']"], "or use an indicator: ma(5)"),
         (&["features.extra=['volume']", "forecast.mode=rolling", "forecast.horizon=2"], "future is unknown"),
-        (&["features.lags=290"], "too few rows"),
-        (&["forecast.horizon=5"], "forecast.mode"),
+        (&["features.extra=['ma(290)']"], "too few rows"),
+        (&["forecast.horizon=5", "forecast.mode=single-step"], "forecast.mode"),
         (&["split.test=1.5"], "between 0 and 1"),
         (&["split.test=280"], "none of 300"),
         (&["split.test=2030-01-01"], "run from 2000-01-01"),
@@ -59,7 +59,7 @@ fn a_series_that_cannot_be_forecast_says_why() {
     negative[40] = -1.5;
     let cases: [(Vec<f64>, &[&str]); 4] = [
         (vec![7.0; 300], &["constant"]),
-        (walk(12, 1), &["too few rows"]),
+        (walk(9, 1), &["too few rows"]),
         (walk(1, 1), &["too few rows"]),
         (negative, &["at 41 is -1.5", "\"difference\""]),
     ];

@@ -10,6 +10,7 @@ mod interruption;
 mod look_ahead;
 mod main_job;
 mod method;
+mod panels;
 mod predict;
 mod released;
 mod same_bytes;

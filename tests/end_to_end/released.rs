@@ -33,3 +33,10 @@ fn its_folder_is_checked_against_its_manifest_and_its_experiment_runs_into_it() 
     sandbox.write("edited/next.csv", "");
     sandbox.fails(&["verify", "edited"], 1, &["edited result: next.csv"]);
 }
+
+#[test]
+fn a_column_of_format_1_stays_a_column_though_its_name_is_now_a_function() {
+    let (sandbox, folder) = (Sandbox::new(), in_repository(&format!("{FOLDER}/columns")));
+    let printed = sandbox.succeeds(&["predict", &folder, &format!("{folder}/prices.csv")]).stdout;
+    assert_eq!(format!("\u{feff}{printed}"), std::fs::read_to_string(format!("{folder}/next.csv")).unwrap());
+}

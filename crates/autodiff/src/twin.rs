@@ -3,7 +3,7 @@
 use std::iter::zip;
 
 use bp::plain::{LayerTrace, Trace};
-use bp::{Activation, Derivatives, Layer, Network, Samples};
+use bp::{Activation, Derivatives, Layer, Loss, Network, Samples};
 use burn::tensor::activation::relu;
 use burn::tensor::{DType, Device, Gradients, Tensor, TensorData};
 
@@ -92,11 +92,14 @@ impl Model {
         })
     }
 
-    /// Equation (3), summed over the rows.
-    fn error(&self, inputs: &[f64], targets: &[f64]) -> Tensor<1> {
+    /// Summed over the rows.
+    fn error(&self, loss: Loss, inputs: &[f64], targets: &[f64]) -> Tensor<1> {
         let outputs = self.forward(inputs, |_, _| {});
         let misses = self.rows(targets, outputs.dims()[2]) - outputs;
-        (misses.clone() * misses).sum().mul_scalar(0.5)
+        match loss {
+            Loss::Squared => (misses.clone() * misses).sum().mul_scalar(0.5),
+            Loss::Absolute => misses.abs().sum(),
+        }
     }
 
     /// Each copy's gradient, in the order of [`Network::weights`].
@@ -151,20 +154,28 @@ impl Burn {
     }
 }
 
+fn mean_and_gradient(loss: Loss, network: &Network, inputs: &[f64], targets: &[f64]) -> (f64, Vec<f64>) {
+    let (shape, block) = (network.architecture(), rows_at_once(network));
+    let rows = (targets.len() / shape.outputs) as f64;
+    let (mut mean_error, mut gradient) = (0.0, vec![0.0; network.weights().len()]);
+    let blocks = zip(inputs.chunks(block * shape.inputs), targets.chunks(block * shape.outputs));
+    for (inputs, targets) in blocks {
+        let model = Model::recorded(network, 1);
+        let error = model.error(loss, inputs, targets);
+        let summed = model.gradients(error.backward()).remove(0);
+        zip(&mut gradient, summed).for_each(|(mean, sum)| *mean += sum / rows);
+        mean_error += values(error)[0] / rows;
+    }
+    (mean_error, gradient)
+}
+
 impl Derivatives for Burn {
     fn gradient(&mut self, network: &Network, inputs: &[f64], targets: &[f64]) -> (f64, Vec<f64>) {
-        let (shape, block) = (network.architecture(), rows_at_once(network));
-        let rows = (targets.len() / shape.outputs) as f64;
-        let (mut loss, mut gradient) = (0.0, vec![0.0; network.weights().len()]);
-        let blocks = zip(inputs.chunks(block * shape.inputs), targets.chunks(block * shape.outputs));
-        for (inputs, targets) in blocks {
-            let model = Model::recorded(network, 1);
-            let error = model.error(inputs, targets);
-            let summed = model.gradients(error.backward()).remove(0);
-            zip(&mut gradient, summed).for_each(|(mean, sum)| *mean += sum / rows);
-            loss += values(error)[0] / rows;
-        }
-        (loss, gradient)
+        mean_and_gradient(Loss::Squared, network, inputs, targets)
+    }
+
+    fn absolute_gradient(&mut self, network: &Network, inputs: &[f64], targets: &[f64]) -> Vec<f64> {
+        mean_and_gradient(Loss::Absolute, network, inputs, targets).1
     }
 
     fn outputs(&mut self, network: &Network, inputs: &[f64]) -> Vec<f64> {

@@ -50,6 +50,7 @@ type Defaults = &'static [(Parameter, f64)];
 
 const RATE: Defaults = &[(LearningRate, 0.01)];
 const DECAY: Defaults = &[(WeightDecay, 0.0)];
+const STEADY: Defaults = &[(FinalRate, 1.0)];
 const NO_MOMENTUM: Defaults = &[(Momentum, 0.0)];
 const MOMENTUM: Defaults = &[(Momentum, 0.9)];
 const ADAPTIVE: Defaults = &[(RateIncrease, 1.05), (RateDecrease, 0.7), (MaxErrorIncrease, 1.04)];
@@ -78,9 +79,9 @@ impl Algorithm {
     fn entry(self) -> (&'static str, Family, &'static [Defaults]) {
         use Family::*;
         match self {
-            Self::Bp => ("bp", Stochastic(1), &[RATE, NO_MOMENTUM, DECAY]),
+            Self::Bp => ("bp", Stochastic(1), &[RATE, NO_MOMENTUM, DECAY, STEADY]),
             Self::BpAdaptive => ("bp-adaptive", Stochastic(1), &[RATE, NO_MOMENTUM, DECAY, ADAPTIVE]),
-            Self::Adam => ("adam", Stochastic(32), &[ADAM, DECAY]),
+            Self::Adam => ("adam", Stochastic(32), &[ADAM, DECAY, STEADY]),
             Self::Traingd => ("traingd", GradientDescent, &[RATE, FIRST_ORDER]),
             Self::Traingdm => ("traingdm", GradientDescent, &[RATE, MOMENTUM, FIRST_ORDER]),
             Self::Traingda => ("traingda", GradientDescent, &[RATE, ADAPTIVE, FIRST_ORDER]),

@@ -1,6 +1,6 @@
 //! Refusing a job that cannot be trained.
 
-use crate::{Architecture, Batch, Error, Job, MAX_JACOBIAN_WEIGHTS, Samples, Training};
+use crate::{Architecture, Batch, Error, Job, Loss, MAX_JACOBIAN_WEIGHTS, Samples, Training};
 
 /// Whether such a network can be trained in this way. Training makes the same check.
 pub fn check(architecture: &Architecture, training: &Training) -> Result<(), Error> {
@@ -11,6 +11,9 @@ pub fn check(architecture: &Architecture, training: &Training) -> Result<(), Err
     }
     if algorithm.default_batch().is_none() && training.batch != Batch::Full {
         return Err(Error::FullBatchOnly(algorithm));
+    }
+    if algorithm.default_batch().is_none() && training.loss != Loss::Squared {
+        return Err(Error::SquaresOnly(algorithm));
     }
     if training.batch == Batch::Samples(0) {
         return Err(Error::OutOfRange { setting: "batch", expected: "at least 1", value: 0.0 });

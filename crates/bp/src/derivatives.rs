@@ -7,7 +7,7 @@ use crate::check::check_job;
 use crate::matrix::{Algebra, Matrix, add_multiple};
 use crate::objective::{Objective, Part};
 use crate::trainers::train_alone;
-use crate::{Error, Job, Network, NormalEquations, Samples, Simd, Trained, plain};
+use crate::{Error, Job, Loss, Network, NormalEquations, Samples, Simd, Trained, plain};
 
 /// A way to differentiate a network. Only [`gradient`](Self::gradient) has to be written.
 ///
@@ -25,6 +25,15 @@ pub trait Derivatives {
     fn loss(&mut self, network: &Network, inputs: &[f64], targets: &[f64]) -> f64 {
         plain::error(&self.outputs(network, inputs), targets)
             / (inputs.len() / network.architecture.inputs) as f64
+    }
+
+    /// The gradient of the mean over the rows of [`Loss::Absolute`].
+    /// By default, the usual gradient for targets that are 1 away from the outputs, on the same side.
+    fn absolute_gradient(&mut self, network: &Network, inputs: &[f64], targets: &[f64]) -> Vec<f64> {
+        let moved =
+            |(output, &target): (f64, &f64)| output + f64::from(target > output) - f64::from(target < output);
+        let targets = Vec::from_iter(zip(self.outputs(network, inputs), targets).map(moved));
+        self.gradient(network, inputs, &targets).1
     }
 
     /// `∂Oₖ/∂W`: for each row and each of its outputs `k`, a value for every weight.
@@ -61,7 +70,7 @@ impl Derivatives for plain::Plain {
 /// `f64` whatever the job's precision. `observer` sees each epoch's number, from 1, and its weights.
 ///
 /// ```
-/// use bp::{Algorithm, Architecture, Init, Job, Network, Samples, Training, plain::Plain};
+/// use bp::{Algorithm, Architecture, Init, Job, Loss, Network, Samples, Training, plain::Plain};
 ///
 /// let samples = Samples::from_rows([([0.0], [1.0]), ([1.0], [3.0])])?;
 /// let start = Network::random(&Architecture::new(1, &[2], 1), Init::Xavier, &samples, 1, 0);
@@ -86,7 +95,8 @@ pub fn train_with(
     check_job(job, training, validation)?;
     let kernels = Simd::best().kernels();
     let algebra = kernels.algebra();
-    let mut objective = Supplied { derivatives, algebra, network: job.start.clone(), training, validation };
+    let (network, loss) = (job.start.clone(), job.training.loss);
+    let mut objective = Supplied { derivatives, algebra, network, loss, training, validation };
     Ok(train_alone(job, &mut objective, algebra, observer))
 }
 
@@ -95,6 +105,7 @@ struct Supplied<'a> {
     algebra: &'a dyn Algebra,
     /// Holds the weights that were last asked about.
     network: Network,
+    loss: Loss,
     training: &'a Samples,
     validation: Option<&'a Samples>,
 }
@@ -124,7 +135,14 @@ impl Objective for Supplied<'_> {
     fn gradient(&mut self, weights: &[f64], rows: Range<usize>, gradient: &mut [f64]) -> f64 {
         self.network.weights.copy_from_slice(weights);
         let (inputs, targets) = self.training.rows(rows);
-        let (loss, supplied) = self.derivatives.gradient(&self.network, inputs, targets);
+        let Self { derivatives, network, .. } = self;
+        let (loss, supplied) = match self.loss {
+            Loss::Squared => derivatives.gradient(network, inputs, targets),
+            Loss::Absolute => (
+                derivatives.loss(network, inputs, targets),
+                derivatives.absolute_gradient(network, inputs, targets),
+            ),
+        };
         gradient.copy_from_slice(&supplied);
         self.mse_of(loss)
     }

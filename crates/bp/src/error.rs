@@ -38,6 +38,8 @@ pub enum Error {
     OutOfRange { setting: &'static str, expected: &'static str, value: f64 },
     #[error("{0} always trains on the full batch; for smaller batches use bp, bp-adaptive or adam")]
     FullBatchOnly(Algorithm),
+    #[error("{0} always minimises squared errors; for absolute ones use bp, bp-adaptive or adam")]
+    SquaresOnly(Algorithm),
 }
 
 /// Refuses the first of `values` that is NaN or infinite.

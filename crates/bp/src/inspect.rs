@@ -8,7 +8,8 @@ use crate::matrix::add_multiple;
 use crate::schedule::{Stage, stages};
 use crate::update::Learner;
 use crate::{
-    Algorithm, Batch, Error, Job, Layout, Network, NormalEquations, Precision, Samples, Simd, Training, check,
+    Algorithm, Batch, Error, Job, Layout, Loss, Network, NormalEquations, Precision, Samples, Simd, Training,
+    check,
 };
 
 impl Simd {
@@ -82,7 +83,7 @@ fn from_lanes(kernels: &[&dyn Kernel], routine: Routine, job: &Job, samples: &Sa
     /// So large that rounding a weight takes no digits from its change.
     const RATE: f64 = (1 << 30) as f64;
     let (architecture, rows, mut start) = (job.start.architecture(), samples.len(), Learner::new(job));
-    (start.rate, start.weight_decay) = (RATE, 0.0);
+    (start.rate, start.weight_decay, start.loss) = (RATE, 0.0, Loss::Squared);
     let gradient = |Stage { kernel, lane, .. }| {
         let mut gradient = vec![0.0; start.weights.len()];
         for first in (0..rows).step_by(routine.batch()) {

@@ -1,6 +1,6 @@
 //! Which of the kernel's code trains a network.
 
-use crate::{Algorithm, Architecture, Parameter, Training};
+use crate::{Algorithm, Architecture, Loss, Parameter, Training};
 
 /// How the kernel arranges a network's training. It follows from that network's own settings, never from
 /// the other jobs, because the full batch has its own order of summation.
@@ -9,6 +9,7 @@ pub enum Layout {
     /// One row at a time. With a network in each lane, the update is fused into the passes.
     PerSample,
     /// A few rows at a time, with a network in each lane, or with the rows and units of a lone one.
+    /// Only this layout knows the absolute loss, so it takes that at any size of batch.
     MiniBatch,
     /// One row in each lane, one network at a time.
     FullBatch,
@@ -21,6 +22,7 @@ impl Layout {
     /// The layout for this training on `rows` rows.
     pub fn of(training: &Training, rows: usize) -> Self {
         match training.batch.size(rows) {
+            _ if training.loss != Loss::Squared => Self::MiniBatch,
             size if size == rows => Self::FullBatch,
             1 if training.algorithm != Algorithm::Adam => Self::PerSample,
             _ => Self::MiniBatch,
@@ -49,7 +51,7 @@ pub(crate) enum Terms {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Routine {
     PerSample(Terms),
-    MiniBatch { rows: usize, is_adam: bool },
+    MiniBatch { rows: usize, is_adam: bool, loss: Loss },
 }
 
 impl Routine {
@@ -61,6 +63,7 @@ impl Routine {
             Layout::MiniBatch => Self::MiniBatch {
                 rows: training.batch.size(rows),
                 is_adam: training.algorithm == Algorithm::Adam,
+                loss: training.loss,
             },
             Layout::PerSample if uses(Parameter::WeightDecay) => Self::PerSample(Terms::MomentumAndDecay),
             Layout::PerSample if uses(Parameter::Momentum) => Self::PerSample(Terms::Momentum),

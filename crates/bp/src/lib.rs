@@ -65,6 +65,7 @@ mod kernel;
 mod layout;
 mod least_squares;
 mod limits;
+mod loss;
 mod matrix;
 mod monitor;
 mod network;
@@ -73,6 +74,7 @@ mod objective;
 mod parameter;
 pub mod plain;
 mod precision;
+mod rate;
 mod samples;
 mod schedule;
 mod simd;
@@ -80,10 +82,6 @@ mod train;
 mod trainers;
 mod training;
 mod update;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/library.md")]
-struct Manual;
 
 pub use activation::Activation;
 pub use algorithm::Algorithm;
@@ -96,6 +94,7 @@ pub use error::Error;
 pub use init::Init;
 pub use layout::Layout;
 pub use limits::{MAX_HIDDEN_LAYERS, MAX_JACOBIAN_WEIGHTS, MAX_WEIGHTS};
+pub use loss::Loss;
 pub use monitor::{CurvePoint, Stop, Trained};
 pub use network::Network;
 pub use normal_equations::NormalEquations;

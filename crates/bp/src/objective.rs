@@ -29,7 +29,7 @@ pub(crate) trait Objective {
     /// The mean squared error on the training rows, in `f64`.
     fn exact_mse(&mut self, weights: &[f64]) -> f64;
 
-    /// Writes the gradient of the mean of `E` over these training rows, and returns their mean squared error.
+    /// Writes the gradient of the mean loss over these training rows, and returns their mean squared error.
     fn gradient(&mut self, weights: &[f64], rows: Range<usize>, gradient: &mut [f64]) -> f64;
 
     /// The normal equations over all training rows.

@@ -10,6 +10,7 @@ type Allowed = (&'static str, fn(f64) -> bool);
 const POSITIVE: Allowed = ("above 0", |value| value > 0.0);
 const NOT_NEGATIVE: Allowed = ("at least 0", |value| value >= 0.0);
 const MEMORY: Allowed = ("at least 0 and below 1", |value| (0.0..1.0).contains(&value));
+const SHARE: Allowed = ("from 0 to 1", |value| (0.0..=1.0).contains(&value));
 const SHRINKING: Allowed = ("above 0 and at most 1", |value| value > 0.0 && value <= 1.0);
 const GROWING: Allowed = ("at least 1", |value| value >= 1.0);
 /// A factor that must end a retry loop in reasonable time.
@@ -81,6 +82,8 @@ parameters! {
     MaxMu = "mu_max", POSITIVE;
     /// Training stops when the gradient of the mean squared error is shorter than this.
     MinGradient = "min_grad", NOT_NEGATIVE;
+    /// The share of the learning rate towards which it falls over the epochs, along half a cosine.
+    FinalRate = "lr_final", SHARE;
 }
 
 impl Parameter {

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{RngCore, SeedableRng};
+
 use crate::error::check_finite;
 use crate::{Architecture, Error};
 
@@ -76,6 +79,20 @@ impl Samples {
     /// All targets, row by row.
     pub fn targets(&self) -> &[f64] {
         &self.targets
+    }
+
+    /// Puts the rows in a random order, which for one `seed` is the same on any machine.
+    pub fn shuffle(&mut self, seed: u64) {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        // No repeat draws its start from this stream.
+        random.set_stream(u64::MAX);
+        let widths = [self.input_count(), self.output_count];
+        for last in (1..self.len()).rev() {
+            let other = (random.next_u64() % (last as u64 + 1)) as usize;
+            for (values, width) in [&mut self.inputs, &mut self.targets].into_iter().zip(widths) {
+                (0..width).for_each(|column| values.swap(last * width + column, other * width + column));
+            }
+        }
     }
 
     /// The inputs and the targets of some rows.

@@ -5,7 +5,8 @@ use crate::kernel::{Kernel, Lane, Lanes};
 use crate::layout::Routine;
 use crate::monitor::Monitor;
 use crate::objective::{Objective, Part};
-use crate::update::{AdaptiveRate, Learner};
+use crate::rate::RateRule;
+use crate::update::Learner;
 use crate::{Architecture, Job, Samples, Trained};
 
 /// The most weights under training at once. With more networks in flight, fewer lanes idle at the end.
@@ -15,7 +16,7 @@ const MAX_SLOTS: usize = 64;
 struct Running<'a> {
     index: usize,
     monitor: Monitor<'a>,
-    adaptive: Option<AdaptiveRate>,
+    rule: Option<RateRule>,
 }
 
 /// A network that is in no slot: not yet begun, or on its way to another.
@@ -114,7 +115,7 @@ impl Schedule<'_> {
             }
             lanes.epoch(running.len());
             for slot in (0..running.len()).rev() {
-                let Running { index, monitor, adaptive } = &mut running[slot];
+                let Running { index, monitor, rule } = &mut running[slot];
                 let mse = lanes.read(slot, &mut self.weights) / errors;
                 let completed = monitor.epochs();
                 let verdict = monitor.record(&self.weights, mse, self.objective);
@@ -127,8 +128,8 @@ impl Schedule<'_> {
                         lanes.load(slot, &lanes.save(running.len()));
                     }
                     self.finished.push((index, monitor.finish(stop, self.objective)));
-                } else if let Some(adaptive) = adaptive {
-                    lanes.scale_rate(slot, adaptive.after_epoch(mse));
+                } else if let Some(rule) = rule {
+                    lanes.scale_rate(slot, rule.after_epoch(mse));
                 }
             }
         }
@@ -146,6 +147,6 @@ impl Schedule<'_> {
             self.finished.push((index, monitor.finish(stop, self.objective)));
             return None;
         }
-        Some((Running { index, monitor, adaptive: AdaptiveRate::of(&job.training) }, Learner::new(job)))
+        Some((Running { index, monitor, rule: RateRule::of(&job.training) }, Learner::new(job)))
     }
 }

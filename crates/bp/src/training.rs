@@ -1,6 +1,6 @@
 //! How one network is to be trained.
 
-use crate::{Algorithm, Batch, Error, Network, Parameter, Precision};
+use crate::{Algorithm, Batch, Error, Loss, Network, Parameter, Precision};
 
 /// An algorithm with its settings.
 ///
@@ -19,6 +19,8 @@ pub struct Training {
     pub algorithm: Algorithm,
     /// The rows behind each update.
     pub batch: Batch,
+    /// What is made small. MATLAB's trainers take only squares.
+    pub loss: Loss,
     /// The most passes over the training rows; 0 leaves the network untrained.
     pub epochs: usize,
     /// Stop when the mean squared error on the training rows is this low; 0 for never.
@@ -38,6 +40,7 @@ impl Training {
         Self {
             algorithm,
             batch: algorithm.default_batch().unwrap_or(Batch::Full),
+            loss: Loss::Squared,
             epochs: 1000,
             goal: 0.0,
             patience: 6,

@@ -3,7 +3,7 @@
 use std::iter::zip;
 use std::ops::{Add, Div, Mul, Sub};
 
-use crate::{Algorithm, Job, Parameter, Training};
+use crate::{Algorithm, Job, Loss, Parameter};
 
 /// A number, or a vector of them.
 pub(crate) trait Number:
@@ -47,6 +47,7 @@ impl Number for f64 {
 /// The weights under training, and all that an update rule remembers about them.
 pub(crate) struct Learner<N> {
     is_adam: bool,
+    pub(crate) loss: Loss,
     pub(crate) weights: Vec<N>,
     /// The last `ΔW`, or Adam's fading sum of gradients.
     pub(crate) velocities: Vec<N>,
@@ -69,6 +70,7 @@ impl Learner<f64> {
         let count = start.weights().len();
         Self {
             is_adam,
+            loss: training.loss,
             weights: start.weights().to_vec(),
             velocities: vec![0.0; count],
             squares: vec![0.0; if is_adam { count } else { 0 }],
@@ -87,6 +89,7 @@ impl<N: Number> Learner<N> {
     pub(crate) fn blank<M: Number>(&self, count: usize, zero: M) -> Learner<M> {
         Learner {
             is_adam: self.is_adam,
+            loss: self.loss,
             weights: vec![zero; count],
             velocities: vec![zero; count],
             squares: vec![zero; if self.is_adam { count } else { 0 }],
@@ -176,44 +179,5 @@ impl<N: Number> Learner<N> {
                 *value = value.flushed(below);
             }
         }
-    }
-}
-
-/// Equation (9): the rate grows when the error falls, and shrinks when it rises too far.
-pub(crate) struct AdaptiveRate {
-    increase: f64,
-    decrease: f64,
-    max_error_increase: f64,
-    last_error: Option<f64>,
-}
-
-impl AdaptiveRate {
-    /// `None` if the algorithm's rate is fixed.
-    pub(crate) fn of(training: &Training) -> Option<Self> {
-        Some(Self {
-            increase: training.get(Parameter::RateIncrease)?,
-            decrease: training.get(Parameter::RateDecrease)?,
-            max_error_increase: training.get(Parameter::MaxErrorIncrease)?,
-            last_error: None,
-        })
-    }
-
-    pub(crate) fn rose_too_far(&self, old_error: f64, new_error: f64) -> bool {
-        new_error.is_nan() || new_error > self.max_error_increase * old_error
-    }
-
-    pub(crate) fn factor(&self, old_error: f64, new_error: f64) -> f64 {
-        if self.rose_too_far(old_error, new_error) {
-            self.decrease
-        } else if new_error < old_error {
-            self.increase
-        } else {
-            1.0
-        }
-    }
-
-    /// The factor after an epoch that met this error. The first has nothing to compare with.
-    pub(crate) fn after_epoch(&mut self, error: f64) -> f64 {
-        self.last_error.replace(error).map_or(1.0, |last| self.factor(last, error))
     }
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     inputs::Inputs,
+    recipe::Features,
     split::{Rows, Training},
     target::Target,
 };
@@ -21,7 +22,7 @@ type Limits = Option<(f64, f64)>;
 
 /// The limits beyond which a network's output is guesswork: each input's range over the training rows,
 /// widened on both sides by its own width.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Domain {
     /// Of the lags, and then of each extra input.
     inputs: Vec<Limits>,
@@ -62,37 +63,52 @@ impl Inputs<'_> {
         let shocks = Vec::from_iter(new.clone().filter(|&row| is_outside(&limits, moves[row])));
         // A typing error is two: there and back.
         if shocks.len() as f64 <= 2.0 + RARE * new.len() as f64 {
-            shocks.into_iter().for_each(|row| self.channels[0].values.to_mut()[row] = f64::NAN);
+            shocks.into_iter().for_each(|row| self.lags[row] = f64::NAN);
         }
         self
     }
 }
 
 impl Domain {
-    /// Of a network that learns from `rows`.
-    pub fn new(inputs: &Inputs, rows: &Rows<Training>) -> Self {
-        let (rows, target) = (rows.range(), inputs.features().target);
+    /// Takes in `rows` of one more series that the network learns from.
+    pub fn extend(&mut self, inputs: &Inputs, rows: &Rows<Training>) {
+        let (rows, Features { target, framing, .. }) = (rows.range(), inputs.features());
         let rows = rows.start..rows.end - rows.len() / TOO_NEW;
-        let channels = Vec::from_iter(inputs.channels.iter().map(|channel| &channel.values[rows.clone()]));
-        let level = range(inputs.values[rows].iter().copied());
-        let level =
-            level.filter(|(least, _)| *least > 0.0 && matches!(target, Target::Level | Target::Difference));
-        Self {
-            inputs: channels.iter().map(|values| range(values.iter().copied()).map(widened)).collect(),
-            change: range(changes(channels[0])).map(widened).filter(|_| !target.is_change()),
-            level: level.map(|(least, greatest)| (least / OTHER_SCALE, greatest * OTHER_SCALE)),
+        let lags = &inputs.lags[rows.clone()];
+        // A frame sees to all levels and to the extras; only relative changes are alike across symbols.
+        let applies = |when_framed: Target| framing.is_none() || *target == when_framed;
+        let extras = inputs
+            .channels
+            .iter()
+            .filter(|_| framing.is_none())
+            .map(|(channel, _)| &channel.values[rows.clone()]);
+        let channels = applies(Target::LogReturn).then_some(lags).into_iter().chain(extras);
+        let ranges = Vec::from_iter(channels.map(|values| range(values.iter().copied()).map(widened)));
+        self.inputs.resize(ranges.len(), None);
+        self.inputs.iter_mut().zip(ranges).for_each(|(limits, more)| unite(limits, more));
+        if applies(Target::Log) && !target.is_change() {
+            unite(&mut self.change, range(changes(lags)).map(widened));
+        }
+        if framing.is_none() && matches!(target, Target::Level | Target::Difference) {
+            let level = range(inputs.values[rows].iter().copied()).filter(|(least, _)| *least > 0.0);
+            unite(
+                &mut self.level,
+                level.map(|(least, greatest)| (least / OTHER_SCALE, greatest * OTHER_SCALE)),
+            );
         }
     }
 
     /// Whether the inputs at `origin` are within it. A missing input is not outside.
     pub fn holds(&self, inputs: &Inputs, origin: usize) -> bool {
-        let mut windows = inputs.seen_from(origin).zip(&self.inputs);
+        let seen = || inputs.seen_from(origin).map(|(seen, _)| seen);
         !(is_outside(&self.level, inputs.values[origin])
-            || inputs
-                .seen_from(origin)
-                .take(1)
-                .flat_map(changes)
-                .any(|change| is_outside(&self.change, change))
-            || windows.any(|(window, limits)| window.iter().any(|&value| is_outside(limits, value))))
+            || seen().take(1).flat_map(changes).any(|change| is_outside(&self.change, change))
+            || seen()
+                .zip(&self.inputs)
+                .any(|(seen, limits)| seen.iter().any(|&value| is_outside(limits, value))))
     }
+}
+
+fn unite(limits: &mut Limits, more: Limits) {
+    *limits = range(limits.iter().chain(&more).flat_map(|&(least, greatest)| [least, greatest]));
 }

@@ -1,15 +1,16 @@
 //! A series seen through some features: the inputs at any origin, and the windows of any part.
 
-use std::{borrow::Cow, marker::PhantomData, ops::Range};
+use std::{marker::PhantomData, ops::Range};
 
-use crate::{Extra, Features, Indicator, Rows, Series, Target, Training, Validation, indicator::Memory};
+use crate::{
+    channel::{Channel, PanelMeans, lag_frames},
+    frame::{Frame, Framing},
+    recipe::Features,
+    series::{MissingColumn, Series},
+    split::{Rows, Training, Validation},
+};
 
-/// The series lacks a column that the features read.
-#[derive(Debug, thiserror::Error)]
-#[error("there is no column \"{0}\"")]
-pub struct MissingColumn(pub String);
-
-/// Complete windows from one part of a series, unscaled and row-major.
+/// Windows from one part of some series, unscaled and row-major.
 #[derive(Clone, Debug)]
 pub struct Windows<Part> {
     /// `input_count` values a window.
@@ -28,55 +29,44 @@ impl<Part> Windows<Part> {
     pub fn new(inputs: Vec<f64>, targets: Vec<f64>, (input_count, output_count): (usize, usize)) -> Self {
         Self { inputs, targets, input_count, output_count, part: PhantomData }
     }
+
+    /// None yet, with room for so many.
+    pub fn with_capacity(features: &Features, count: usize) -> Self {
+        let (inputs, outputs) = features.shape();
+        Self::new(Vec::with_capacity(count * inputs), Vec::with_capacity(count * outputs), (inputs, outputs))
+    }
+
+    /// How many there are.
+    pub fn count(&self) -> usize {
+        self.targets.len() / self.output_count
+    }
 }
 
-/// Values, one for each row of the series, of which an origin sees the last `lags`.
-pub(crate) struct Channel<'a> {
-    pub(crate) values: Cow<'a, [f64]>,
-    lags: usize,
-}
-
-/// Everything that [`Features`] need of a series, computed once. Each row's values depend on that
-/// row and earlier ones only.
+/// Everything that [`Features`] need of a series, computed once.
 pub struct Inputs<'a> {
     pub(crate) features: &'a Features,
     pub(crate) values: &'a [f64],
-    /// The series in the target's form, then each extra.
-    pub(crate) channels: Vec<Channel<'a>>,
-    /// Each indicator with its memory at every row.
-    pub(crate) indicators: Vec<(Indicator, Vec<Memory>)>,
+    /// The series in the target's form.
+    pub(crate) lags: Vec<f64>,
+    /// The trailing frame of each row, if the features have any use for one.
+    frames: Vec<Frame>,
+    /// Each formula of the extras, with how many of its last values are inputs.
+    pub(crate) channels: Vec<(Channel<'a>, usize)>,
 }
 
 impl<'a> Inputs<'a> {
-    /// Computes the target's form and the indicators over the whole series.
-    pub fn new(features: &'a Features, series: &'a Series) -> Result<Self, MissingColumn> {
-        let values = series.values.as_slice();
-        let column = |name: &str| {
-            let found = series.columns.iter().find(|column| column.name == name);
-            found.map(|column| column.values.as_slice()).ok_or_else(|| MissingColumn(name.to_owned()))
-        };
-        let mut channels =
-            vec![Channel { values: features.target.encode_all(values).into(), lags: features.lags }];
-        let mut indicators = Vec::new();
-        for extra in &features.extra {
-            let values = match extra {
-                Extra::Lags(name, _) => column(name)?.into(),
-                Extra::Return(name) => Target::LogReturn.encode_all(column(name)?).into(),
-                Extra::Indicator(indicator) => {
-                    let mut memory = Memory::default();
-                    let (readings, memories): (Vec<f64>, _) = (0..values.len())
-                        .map(|row| {
-                            memory = indicator.remember(memory, row, &values[..=row]);
-                            (indicator.value(memory, &values[..=row], features.target), memory)
-                        })
-                        .unzip();
-                    indicators.push((*indicator, memories));
-                    readings.into()
-                }
-            };
-            channels.push(Channel { values, lags: extra.input_count() });
-        }
-        Ok(Self { features, values, channels, indicators })
+    /// Computes the target's form and the extras over the whole series.
+    pub fn new(
+        features: &'a Features,
+        series: &'a Series,
+        panel: &PanelMeans,
+    ) -> Result<Self, MissingColumn> {
+        let lags = features.target.encode_all(&series.values);
+        let frames = if features.trails() { lag_frames(&lags, features.target) } else { Vec::new() };
+        let channel =
+            |(formula, count)| Ok((Channel::new(formula, features, series, panel, &frames)?, count));
+        let channels = features.formulas().map(channel).collect::<Result<_, _>>()?;
+        Ok(Self { features, values: &series.values, lags, frames, channels })
     }
 
     /// The features that these inputs follow.
@@ -86,34 +76,39 @@ impl<'a> Inputs<'a> {
 
     /// The series at `origin`, in the target's form.
     pub fn latest(&self, origin: usize) -> f64 {
-        self.channels[0].values[origin]
+        self.lags[origin]
     }
 
     /// Whether every input is known at `origin`. Where one is not, the forecast is the random walk's.
     pub fn is_complete(&self, origin: usize) -> bool {
-        origin + 1 >= self.features.reach() && self.seen_from(origin).flatten().all(|value| value.is_finite())
+        self.at(origin..origin + 1).iter().all(|input| input.is_finite())
     }
 
-    /// The inputs at each origin, row-major. Origins must have [`Features::reach`] rows up to them.
+    /// The inputs at each origin, row-major; NaN where one is unknown.
     pub fn at(&self, origins: Range<usize>) -> Vec<f64> {
         let mut inputs = Vec::with_capacity(origins.len() * self.features.input_count());
-        origins.flat_map(|origin| self.seen_from(origin)).for_each(|seen| inputs.extend_from_slice(seen));
+        origins.for_each(|origin| _ = self.push_framed(origin, &mut inputs));
         inputs
     }
 
-    /// The windows whose inputs and targets all lie in `rows`.
-    pub fn training(&self, rows: &Rows<Training>) -> Windows<Training> {
-        self.windows(self.training_origins(rows))
+    /// Adds the windows whose inputs and targets all lie in `rows`.
+    pub fn add_training(&self, rows: &Rows<Training>, windows: &mut Windows<Training>) {
+        self.add(self.training_origins(rows), windows);
     }
 
-    /// Whether [`Self::training`] gives at least `count` windows.
-    pub fn has_windows(&self, rows: &Rows<Training>, count: usize) -> bool {
-        self.training_origins(rows).filter(|&origin| self.is_window(origin)).take(count).count() == count
+    /// How many of those there are, up to `most`.
+    pub fn count_training(&self, rows: &Rows<Training>, most: usize) -> usize {
+        let is_window = |&origin: &usize| {
+            let mut one = Windows::<Training>::with_capacity(self.features, 1);
+            self.add(origin..origin + 1, &mut one);
+            one.count() == 1
+        };
+        self.training_origins(rows).filter(is_window).take(most).count()
     }
 
-    /// The windows whose targets all lie in `rows`. Their inputs reach back into the training rows.
-    pub fn validation(&self, rows: &Rows<Validation>) -> Windows<Validation> {
-        self.windows(rows.origins(self.features.output_count()))
+    /// Adds the windows whose targets all lie in `rows`. Their inputs reach back into the training rows.
+    pub fn add_validation(&self, rows: &Rows<Validation>, windows: &mut Windows<Validation>) {
+        self.add(rows.origins(self.features.output_count()), windows);
     }
 
     fn training_origins(&self, rows: &Rows<Training>) -> Range<usize> {
@@ -121,26 +116,55 @@ impl<'a> Inputs<'a> {
         rows.start + self.features.reach() - 1..rows.end.saturating_sub(self.features.output_count())
     }
 
-    pub(crate) fn seen_from(&self, origin: usize) -> impl Iterator<Item = &[f64]> {
-        self.channels.iter().map(move |channel| &channel.values[origin + 1 - channel.lags..=origin])
+    /// The lags at `origin` and then each channel's values, as far as the series has them.
+    pub(crate) fn seen_from(&self, origin: usize) -> impl Iterator<Item = (&[f64], usize)> {
+        let channels = self.channels.iter().map(|(channel, count)| (&*channel.values, *count));
+        let all = std::iter::once((&*self.lags, self.features.lags)).chain(channels);
+        all.map(move |(values, count)| (&values[(origin + 1).saturating_sub(count)..=origin], count))
     }
 
-    fn targets_of(&self, origin: usize) -> &[f64] {
-        &self.channels[0].values[origin + 1..=origin + self.features.output_count()]
-    }
-
-    fn is_window(&self, origin: usize) -> bool {
-        self.is_complete(origin) && self.targets_of(origin).iter().all(|target| target.is_finite())
-    }
-
-    fn windows<Part>(&self, origins: Range<usize>) -> Windows<Part> {
-        let (input_count, output_count) = (self.features.input_count(), self.features.output_count());
-        let mut inputs = Vec::with_capacity(origins.len() * input_count);
-        let mut targets = Vec::with_capacity(origins.len() * output_count);
-        for origin in origins.filter(|&origin| self.is_window(origin)) {
-            self.seen_from(origin).for_each(|seen| inputs.extend_from_slice(seen));
-            targets.extend_from_slice(self.targets_of(origin));
+    /// Appends the inputs at `origin`, with the lags unframed.
+    pub(crate) fn push_unframed(&self, origin: usize, inputs: &mut Vec<f64>) {
+        for (seen, count) in self.seen_from(origin) {
+            inputs.resize(inputs.len() + count - seen.len(), f64::NAN);
+            inputs.extend_from_slice(seen);
         }
-        Windows::new(inputs, targets, (input_count, output_count))
+    }
+
+    /// Frames `lags`, which are those of `origin` or were carried on from it, and gives the frame.
+    pub(crate) fn frame(&self, origin: usize, lags: &mut [f64]) -> Option<Frame> {
+        let (frame, padding) = match self.features.framing? {
+            Framing::Trailing => (self.frames[origin], f64::NAN),
+            Framing::Window => (Frame::of_window(lags, self.features.target.is_logarithmic()), 0.0),
+        };
+        // A window without a level of its own is unknown, and is not padded.
+        let padding = padding * frame.apply(lags[lags.len() - 1]);
+        lags.iter_mut().for_each(|lag| *lag = if lag.is_nan() { padding.abs() } else { frame.apply(*lag) });
+        Some(frame)
+    }
+
+    pub(crate) fn push_framed(&self, origin: usize, inputs: &mut Vec<f64>) -> Option<Frame> {
+        let start = inputs.len();
+        self.push_unframed(origin, inputs);
+        self.frame(origin, &mut inputs[start..][..self.features.lags])
+    }
+
+    fn add<Part>(&self, origins: Range<usize>, windows: &mut Windows<Part>) {
+        for origin in origins {
+            let ends = (windows.inputs.len(), windows.targets.len());
+            let frame = self.push_framed(origin, &mut windows.inputs);
+            let targets = &self.lags[origin + 1..=origin + windows.output_count];
+            windows
+                .targets
+                .extend(targets.iter().map(|&target| frame.map_or(target, |frame| frame.apply(target))));
+            if !windows.inputs[ends.0..]
+                .iter()
+                .chain(&windows.targets[ends.1..])
+                .all(|value| value.is_finite())
+            {
+                windows.inputs.truncate(ends.0);
+                windows.targets.truncate(ends.1);
+            }
+        }
     }
 }

@@ -4,9 +4,12 @@
 //! [`Features`], and cuts each part into [`Windows`]. A [`Scaler`] fits on training windows only.
 
 mod calendar;
+mod channel;
 mod domain;
 mod extra;
-mod indicator;
+mod formula;
+mod frame;
+mod function;
 mod inputs;
 mod interpolation;
 mod paths;
@@ -19,13 +22,16 @@ mod target;
 mod tests;
 
 pub use calendar::{season, usual_step};
+pub use channel::PanelMeans;
 pub use domain::Domain;
 pub use extra::{Extra, MOST_LAGS};
-pub use indicator::Indicator;
-pub use inputs::{Inputs, MissingColumn, Windows};
+pub use frame::Framing;
+pub use inputs::{Inputs, Windows};
 pub use interpolation::is_interpolated;
 pub use recipe::{Features, Mode};
 pub use scale::{Scale, Scaler};
-pub use series::{Column, Date, Series};
-pub use split::{Fold, Rows, Size, Split, SplitError, Test, TestPeriod, Training, Validation};
+pub use series::{Column, Date, MissingColumn, Series};
+pub use split::{
+    Fold, Rows, Size, Split, SplitError, Test, TestPeriod, Training, Validation, first_row_from,
+};
 pub use target::Target;

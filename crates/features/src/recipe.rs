@@ -2,7 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Extra, Target};
+use crate::{
+    extra::Extra,
+    formula::{Formula, Source},
+    frame::{CENTRE_ROWS, FEWEST_TRAILING_ROWS, Framing},
+    target::Target,
+};
 
 /// How a network forecasts beyond the next row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -43,6 +48,8 @@ pub struct Features {
     pub mode: Mode,
     /// How many steps are forecast.
     pub steps: usize,
+    /// How the series is put on a scale of its own, if it is.
+    pub framing: Option<Framing>,
 }
 
 impl Features {
@@ -63,26 +70,40 @@ impl Features {
 
     /// How many rows one window of inputs needs, the origin included.
     pub fn reach(&self) -> usize {
-        let own = self.lags + usize::from(self.target.is_change());
-        self.extra.iter().map(Extra::reach).fold(own, usize::max)
+        let lags = if self.framing == Some(Framing::Window) { self.lags.min(CENTRE_ROWS) } else { self.lags };
+        let extras = self.extra.iter().map(|extra| extra.rows(Formula::reach));
+        let rows = extras.fold(lags + usize::from(self.target.is_change()), usize::max);
+        rows.max(if self.trails() { FEWEST_TRAILING_ROWS } else { 0 })
     }
 
-    /// How many rows it takes until the inputs no longer depend on where the series begins.
+    /// How many rows it takes until the inputs no longer depend on where the series begins. A frame is not
+    /// counted: it is made to do with a series' first rows.
     pub fn rows_to_settle(&self) -> usize {
-        let settled = |extra: &Extra| {
-            if let Extra::Indicator(indicator) = extra { indicator.rows_to_settle() } else { 0 }
-        };
-        self.extra.iter().map(settled).fold(self.reach(), usize::max)
+        self.extra.iter().map(|extra| extra.rows(Formula::rows_to_settle)).fold(self.reach(), usize::max)
     }
 
     /// The first input that a rolling forecast could not carry on, if this is one.
     pub fn unknown_future(&self) -> Option<&Extra> {
-        self.extra.iter().find(|extra| self.mode == Mode::Rolling && extra.column().is_some())
+        let is_foreign = |extra: &&Extra| extra.formulas.iter().any(|formula| formula.source != Source::Own);
+        self.extra.iter().filter(|_| self.rolls()).find(is_foreign)
     }
 
-    /// The inputs in words, in their order.
-    pub fn input_names(&self) -> Vec<String> {
-        let own = format!("lags({}, {})", self.target.name(), self.lags);
-        std::iter::once(own).chain(self.extra.iter().map(Extra::to_string)).collect()
+    /// The further columns that they read.
+    pub fn columns(&self) -> impl Iterator<Item = &str> {
+        self.extra.iter().flat_map(Extra::columns)
+    }
+
+    pub(crate) fn rolls(&self) -> bool {
+        self.mode == Mode::Rolling
+    }
+
+    /// Whether some input has a trailing frame. The extras have one under either framing.
+    pub(crate) fn trails(&self) -> bool {
+        self.framing.is_some_and(|framing| framing == Framing::Trailing || !self.extra.is_empty())
+    }
+
+    /// Each formula of the extras, with how many of its last values are inputs.
+    pub(crate) fn formulas(&self) -> impl Iterator<Item = (&Formula, usize)> {
+        self.extra.iter().flat_map(|extra| extra.formulas.iter().map(|formula| (formula, extra.lags)))
     }
 }

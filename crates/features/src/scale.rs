@@ -11,17 +11,20 @@ pub enum Scale {
     Zscore,
     /// From its least and greatest value to −1 and 1.
     Minmax,
+    /// By each window's own level and spread, and then as by [`Self::Zscore`].
+    Window,
 }
 
 impl Scale {
     /// Every scale.
-    pub const ALL: [Self; 2] = [Self::Zscore, Self::Minmax];
+    pub const ALL: [Self; 3] = [Self::Zscore, Self::Minmax, Self::Window];
 
     /// Its name in an experiment file.
     pub fn name(self) -> &'static str {
         match self {
             Self::Zscore => "zscore",
             Self::Minmax => "minmax",
+            Self::Window => "window",
         }
     }
 }
@@ -95,7 +98,7 @@ impl Scaler {
             totals
         };
         let (centres, spreads): (Vec<f64>, Vec<f64>) = match scale {
-            Scale::Zscore => {
+            Scale::Zscore | Scale::Window => {
                 let means: Vec<f64> =
                     fold(0.0, &|sum, value, _| sum + value).iter().map(|sum| sum / rows).collect();
                 let squares =

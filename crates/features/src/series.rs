@@ -113,6 +113,11 @@ pub struct Column {
     pub values: Vec<f64>,
 }
 
+/// The series lacks a column that the features read.
+#[derive(Debug, thiserror::Error)]
+#[error("there is no column \"{0}\"")]
+pub struct MissingColumn(pub String);
+
 /// One symbol's observations.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Series {
@@ -133,14 +138,9 @@ impl Series {
         Self { symbol: symbol.to_owned(), dates, values, columns: Vec::new() }
     }
 
-    /// The index of the first row on or after `bound`, or the number of rows if all are earlier.
-    /// On a dated series an integer is a year. The error says why the two cannot be compared.
-    pub fn first_row_from(&self, bound: Date) -> Result<usize, String> {
-        if let Some(Date::Row(_)) = self.dates.first() {
-            let first = Date::Row(bound.row_number()?);
-            return Ok(self.dates.partition_point(|date| *date < first));
-        }
-        let first = Some(*bound.period()?.start());
-        Ok(self.dates.partition_point(|date| date.moment() < first))
+    /// The values of a further column.
+    pub fn column(&self, name: &str) -> Result<&[f64], MissingColumn> {
+        let found = self.columns.iter().find(|column| column.name == name);
+        found.map(|column| column.values.as_slice()).ok_or_else(|| MissingColumn(name.to_owned()))
     }
 }

@@ -3,7 +3,7 @@
 
 use std::{marker::PhantomData, ops::Range};
 
-use crate::{Date, Series};
+use crate::series::Date;
 
 /// Marks rows that may be learned from.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,7 +40,7 @@ impl Rows<Training> {
 impl Rows<Validation> {
     /// The origins whose next `steps` rows all lie in this part.
     pub fn origins(&self, steps: usize) -> Range<usize> {
-        let first = self.0.start - 1;
+        let first = self.0.start.saturating_sub(1);
         first..self.0.end.saturating_sub(steps).max(first)
     }
 }
@@ -54,19 +54,43 @@ pub struct Fold {
     pub validation: Rows<Validation>,
     /// The block.
     pub test: Rows<Test>,
+    first_of_all: usize,
     series_length: usize,
 }
 
 impl Fold {
     /// The training and validation rows together, to retrain on once the choice is made.
     pub fn before_test(&self) -> Rows<Training> {
-        Rows::new(self.training.0.start..self.test.0.start)
+        Rows::new(self.training.0.start..self.validation.0.end)
+    }
+
+    /// The rows that a forecast past the end of the series may learn from.
+    pub fn all_rows(&self) -> Rows<Training> {
+        Rows::new(self.first_of_all..self.series_length)
     }
 
     /// The origins whose first step lies in this block and whose last lies in the test period, so
     /// that the folds' origins follow one another without a gap.
     pub fn test_origins(&self, steps: usize) -> Range<usize> {
-        self.test.0.start - 1..(self.test.0.end - 1).min(self.series_length - steps)
+        let first = self.test.0.start - 1;
+        first..(self.test.0.end - 1).min(self.series_length.saturating_sub(steps)).max(first)
+    }
+
+    /// This fold of a `calendar`, as it falls on a series that has some of its dates.
+    pub fn on(&self, calendar: &[Date], dates: &[Date]) -> Self {
+        let row =
+            |at: usize| calendar.get(at).map_or(dates.len(), |date| dates.partition_point(|own| own < date));
+        let part = |rows: &Range<usize>| row(rows.start)..row(rows.end);
+        // A block goes by its origins' dates. An origin before a halt would otherwise be forecast by a
+        // network that has learnt what other symbols did during it.
+        let after_origin = |at: usize| (row(at - 1) + 1).min(dates.len());
+        Self {
+            training: Rows::new(part(&self.training.0)),
+            validation: Rows::new(part(&self.validation.0)),
+            test: Rows::new(after_origin(self.test.0.start)..after_origin(self.test.0.end)),
+            first_of_all: row(self.first_of_all),
+            series_length: dates.len(),
+        }
     }
 }
 
@@ -124,18 +148,18 @@ pub struct SplitError {
 }
 
 impl Split {
-    /// The folds of `series`, oldest first, for forecasts of `steps` steps.
-    pub fn folds(&self, series: &Series, steps: usize) -> Result<Vec<Fold>, SplitError> {
+    /// The folds of a series with these `dates`, oldest first, for forecasts of `steps` steps.
+    pub fn folds(&self, dates: &[Date], steps: usize) -> Result<Vec<Fold>, SplitError> {
         let fault = |field, cause, help| SplitError { field, cause, help };
-        let rows = series.values.len();
+        let rows = dates.len();
         let test = match self.test {
             TestPeriod::Last(size) => size.of(rows),
             TestPeriod::From(date) => {
-                let first = series.first_row_from(date);
+                let first = first_row_from(dates, date);
                 let first = first
                     .map_err(|cause| fault("test", cause, "give a share or a number of rows instead"))?;
                 if first == 0 || first == rows {
-                    let (oldest, newest) = (series.dates[0], series.dates[rows - 1]);
+                    let (oldest, newest) = (dates[0], dates[rows - 1]);
                     let cause =
                         format!("the test cannot start at {date}: the rows run from {oldest} to {newest}");
                     return Err(fault("test", cause, "give a date between those"));
@@ -143,7 +167,7 @@ impl Split {
                 rows - first
             }
         };
-        if test / self.folds < steps {
+        if test / self.folds < steps && !(self.has_no_test() && self.folds == 1) {
             let cause = format!(
                 "too few rows: the test period has {test} of the series' {rows}, and {} fold(s) of {steps} step(s) need {}",
                 self.folds,
@@ -157,15 +181,9 @@ impl Split {
         }
         let learnable = self.window.map_or(rows, |window| window.min(rows));
         let validation = self.validation.of(learnable);
-        if validation < steps && self.validation != Size::Count(0) {
-            let cause = format!(
-                "too few rows: {validation} of {rows} are for validation, and {steps} step(s) are forecast"
-            );
-            return Err(fault(
-                "validation",
-                cause,
-                "use a longer series, more validation rows or a shorter horizon",
-            ));
+        if validation == 0 && self.validation != Size::Count(0) {
+            let cause = format!("too few rows: none of {rows} is for validation");
+            return Err(fault("validation", cause, "use a longer series or more validation rows"));
         }
         if validation.saturating_add(test) >= rows {
             let cause = format!(
@@ -189,18 +207,30 @@ impl Split {
                 training: Rows::new(self.first_learned(start)..start - validation),
                 validation: Rows::new(start - validation..start),
                 test: Rows::new(start..end),
+                first_of_all: self.first_learned(rows),
                 series_length: rows,
             }
         };
         Ok((0..self.folds).map(fold).collect())
     }
 
-    /// The rows that a forecast past the end of `series` may learn from.
-    pub fn all_rows(&self, series: &Series) -> Rows<Training> {
-        Rows::new(self.first_learned(series.values.len())..series.values.len())
+    /// Whether it only forecasts past the end, and so gives no verdict.
+    pub fn has_no_test(&self) -> bool {
+        self.test == TestPeriod::Last(Size::Count(0))
     }
 
     fn first_learned(&self, end: usize) -> usize {
         self.window.map_or(0, |window| end.saturating_sub(window))
     }
+}
+
+/// The place of the first date on or after `bound`. Among dates an integer is a year. The error says why the
+/// two cannot be compared.
+pub fn first_row_from(dates: &[Date], bound: Date) -> Result<usize, String> {
+    if let Some(Date::Row(_)) = dates.first() {
+        let first = Date::Row(bound.row_number()?);
+        return Ok(dates.partition_point(|date| *date < first));
+    }
+    let first = Some(*bound.period()?.start());
+    Ok(dates.partition_point(|date| date.moment() < first))
 }

@@ -1,22 +1,22 @@
 //! What a run found: a verdict for every symbol, and the rest a symbol at a time.
 
-use features::{Fold, Series};
+use features::{Features, Fold, Series};
 use serde::{Deserialize, Serialize};
-use skill::{Assessment, Forecasts, Intervals, Verdict};
+use skill::{Assessment, Forecasts, Intervals, PanelScores, Verdict};
 
 use crate::{
     cache::{Cache, Records},
-    conclude::{Choice, Concluded, Conclusion, SingleRepeats},
+    conclude::{Choice, Concluded, Conclusion, Judged, SingleRepeats},
     error::{Refusal, Result},
     model::{Model, NextStep},
     note::Note,
     outcome::Candidate,
-    plan::{Plan, SymbolPlan},
-    select::{Selection, TestedConfig},
+    plan::{Plan, Pool, SymbolPlan},
+    select::TestedConfig,
     sweep::read_fold,
 };
 
-/// The key of a symbol's [`Concluded`] among its records.
+/// The key of a pool's [`Concluded`] among its records.
 pub(crate) const CONCLUDED: &str = "concluded";
 
 /// The three tests of one symbol. A p-value is none if it cannot be told.
@@ -33,7 +33,9 @@ pub struct PValues {
 /// One symbol's choice and verdict.
 #[derive(Clone, Debug)]
 pub struct Summary {
-    /// The symbol's place in [`Plan::symbols`].
+    /// The place of its pool in [`Plan::pools`].
+    pub pool: usize,
+    /// Its own place in that pool.
     pub place: usize,
     /// Its name.
     pub symbol: String,
@@ -41,8 +43,8 @@ pub struct Summary {
     pub rows: usize,
     /// Each fold's overall choice, best first.
     pub chosen: Vec<Vec<Candidate>>,
-    /// The inputs of the last fold's best configuration.
-    pub inputs: Vec<String>,
+    /// What the last fold's best configuration sees.
+    pub features: Features,
     /// The scores of the chosen forecast.
     pub assessment: Assessment,
     /// Corrected for the number of symbols.
@@ -55,7 +57,7 @@ pub struct Summary {
     pub coverage: Vec<Option<f64>>,
     /// The groups of which something survived.
     pub groups: Vec<GroupSummary>,
-    /// What training and testing showed. [`SymbolPlan::notes`] came before.
+    /// What training and testing showed. [`Pool::notes`] came before.
     pub notes: Vec<Note>,
 }
 
@@ -73,28 +75,42 @@ pub struct GroupSummary {
 }
 
 impl Summary {
-    pub(crate) fn new(place: usize, plan: &SymbolPlan, conclusion: Conclusion) -> Self {
-        let Conclusion { selections, choice, groups, p_value_grid, single_repeats, intervals, notes, .. } =
-            conclusion;
-        let Choice { assessment, best, .. } = choice;
+    pub(crate) fn new((pool, place): (usize, usize), plan: &Pool, conclusion: &Conclusion) -> Self {
+        let (series, judged) = (plan.symbols[place].series, &conclusion.symbols[place]);
+        let Judged {
+            choice: Choice { assessment, best, .. },
+            groups,
+            p_value_grid,
+            single_repeats,
+            intervals,
+            notes,
+            ..
+        } = judged;
+        let p_value_grid = *p_value_grid;
         let p_values =
             PValues { p_value: assessment.p_value, p_value_grid, p_value_linear: assessment.p_value_linear };
-        let group = |Choice { group, best, assessment, .. }| {
-            Some(GroupSummary { group: group?, best, p_value: assessment.p_value, assessment })
+        let group = |Choice { group, best, assessment, .. }: &Choice| {
+            Some(GroupSummary {
+                group: (*group)?,
+                best: *best,
+                p_value: assessment.p_value,
+                assessment: assessment.clone(),
+            })
         };
         Self {
+            pool,
             place,
-            symbol: plan.series.symbol.clone(),
-            rows: plan.series.values.len(),
-            chosen: selections.into_iter().map(|Selection { overall, .. }| overall).collect(),
-            inputs: plan.features(best.config).input_names(),
-            assessment,
+            symbol: series.symbol.clone(),
+            rows: series.values.len(),
+            chosen: conclusion.selections.iter().map(|selection| selection.overall.clone()).collect(),
+            features: plan.features(best.config).clone(),
+            assessment: assessment.clone(),
             corrected: p_values,
             uncorrected: p_values,
-            single_repeats,
-            coverage: intervals.coverage,
-            groups: groups.into_iter().filter_map(group).collect(),
-            notes,
+            single_repeats: *single_repeats,
+            coverage: intervals.coverage.clone(),
+            groups: groups.iter().filter_map(group).collect(),
+            notes: [&conclusion.notes[..], notes].concat(),
         }
     }
 
@@ -131,6 +147,8 @@ pub struct Findings<'a> {
     pub plan: Plan<'a>,
     /// Every symbol that was forecast, in the panel's order.
     pub symbols: Vec<Summary>,
+    /// The verdict on them as a whole, if there are several and they were tested.
+    pub panel: Option<PanelScores>,
     /// The symbols of which no configuration survived.
     pub failed: Vec<(&'a Series, Refusal)>,
     /// How many networks the search trained.
@@ -150,10 +168,10 @@ impl Findings<'_> {
         holm(symbols.iter_mut().flat_map(|symbol| &mut symbol.groups).map(|group| &mut group.p_value));
     }
 
-    /// All that was found of the symbol at this place in [`Plan::symbols`].
-    pub fn open(&self, place: usize) -> Result<SymbolFindings<'_>> {
-        let plan = &self.plan.symbols[place];
-        Ok(SymbolFindings { plan, records: self.cache.open(&plan.position.to_string())? })
+    /// All that was found of the pool at this place in [`Plan::pools`].
+    pub fn open(&self, place: usize) -> Result<PoolFindings<'_>> {
+        let pool = &self.plan.pools[place];
+        Ok(PoolFindings { pool, records: self.cache.open(&pool.position.to_string())? })
     }
 }
 
@@ -163,29 +181,40 @@ fn holm<'a>(p_values: impl Iterator<Item = &'a mut Option<f64>>) {
     p_values.into_iter().zip(corrected).for_each(|(p_value, corrected)| *p_value = corrected);
 }
 
-/// One symbol's share of the cache.
-pub struct SymbolFindings<'a> {
-    plan: &'a SymbolPlan<'a>,
+/// One pool's share of the cache.
+pub struct PoolFindings<'a> {
+    pool: &'a Pool<'a>,
     records: Box<dyn Records>,
 }
 
-impl SymbolFindings<'_> {
+impl<'a> PoolFindings<'a> {
     /// Every configuration of one fold with its trials, in the grid's order.
     pub fn configs(&self, fold: usize) -> Result<Vec<TestedConfig>> {
-        Ok(read_fold(self.plan, &*self.records, fold)?.configs)
+        Ok(read_fold(self.pool, &*self.records, fold)?.configs)
     }
 
-    /// Its forecasts and its model; none if it [failed](Findings::failed).
-    pub fn forecasts(&self) -> Result<Option<(Detail, Model)>> {
-        let Self { plan, records } = self;
-        let Some(conclusion) = records.read::<Concluded>(CONCLUDED)?.conclusion else { return Ok(None) };
-        let Conclusion { choice, groups, linear, intervals, model, next, .. } = conclusion;
-        let mut configs = self.configs(plan.folds.len() - 1)?;
-        let is_short = |tested: &TestedConfig| plan.features(tested.outcome.config).steps < plan.steps;
+    /// Each symbol's forecasts, and the model; none if it [failed](Findings::failed).
+    pub fn forecasts(&self) -> Result<Option<(impl Iterator<Item = Detail> + use<'a>, Model)>> {
+        let pool = self.pool;
+        let Some(Conclusion { curves, model, symbols, .. }) =
+            self.records.read::<Concluded>(CONCLUDED)?.conclusion
+        else {
+            return Ok(None);
+        };
+        let mut configs = self.configs(pool.folds.len() - 1)?;
+        let is_short = |tested: &TestedConfig| pool.features(tested.outcome.config).steps < pool.steps;
         configs.sort_by(|a, b| {
             is_short(a).cmp(&is_short(b)).then(a.outcome.candidate().rank(&b.outcome.candidate()))
         });
-        let (series, folds) = (plan.series.clone(), plan.folds.clone());
-        Ok(Some((Detail { series, folds, configs, choice, groups, intervals, linear, next }, model)))
+        let detail = move |(symbol, judged): (&SymbolPlan, Judged)| {
+            let Judged { mut choice, mut groups, linear, intervals, next, .. } = judged;
+            groups
+                .iter_mut()
+                .chain([&mut choice])
+                .for_each(|choice| choice.curves = curves[&choice.best.config].clone());
+            let (series, folds, configs) = (symbol.series.clone(), symbol.folds.clone(), configs.clone());
+            Detail { series, folds, configs, choice, groups, intervals, linear, next }
+        };
+        Ok(Some((pool.symbols.iter().zip(symbols).map(detail), model)))
     }
 }

@@ -24,7 +24,7 @@
 //! | `spec`, `note` | Settings, the grid and the checked [`Design`]; remarks on them |
 //! | `regressor` | Scaling, the linear part, the repeats and their scores, on matrices |
 //! | `model` | Networks that forecast a series, as they are saved |
-//! | `plan` | Each symbol's folds and units of work |
+//! | `plan` | The folds and units of work of each pool: one symbol, or under `pooled` all |
 //! | `select` | The choice, by validation error alone |
 //! | `sweep` | Units to trials |
 //! | `conclude` | Trials to test forecasts, tests and a model |
@@ -46,20 +46,20 @@ mod spec;
 mod sweep;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/engine.md")]
+#[doc = include_str!("../../../docs/library.md")]
 struct Manual;
 
-pub use bp::{Activation, Algorithm, Batch, Init, Parameter, Precision, Samples};
+pub use bp::{Activation, Algorithm, Batch, Init, Loss, Parameter, Precision, Samples};
 pub use cache::{Cache, Memory, Records};
 pub use conclude::{Choice, Curve, SingleRepeats};
 pub use error::{Error, Refusal};
-pub use features::{Column, Date, Extra, Mode, Scale, Series, Size, Split, Target, TestPeriod};
-pub use findings::{Detail, Findings, GroupSummary, PValues, Summary, SymbolFindings};
+pub use features::{Column, Date, Extra, Mode, PanelMeans, Scale, Series, Size, Split, Target, TestPeriod};
+pub use findings::{Detail, Findings, GroupSummary, PValues, PoolFindings, Summary};
 pub use model::{Model, NextStep};
 pub use note::{Note, Obstacle};
 pub use observer::{Event, Observer};
 pub use outcome::{Candidate, Outcome, Trial};
-pub use plan::{Plan, Shard, SymbolPlan, Unit};
+pub use plan::{Plan, Pool, Shard, SymbolPlan, Unit};
 pub use regressor::{Fitted, Regressor};
 pub use schedule::run;
 pub use select::{Selection, TestedConfig};

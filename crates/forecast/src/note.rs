@@ -81,6 +81,8 @@ pub enum Note {
     Skipped(Obstacle),
     /// More were not, for so many further reasons.
     MoreSkipped(usize),
+    /// The series is too short for any of the lags listed, and takes at most so many.
+    FewerLags(usize),
     /// This column is no input, since it does not vary.
     ConstantColumn(String),
     /// So many of the test rows lie where a plain network on this target cannot follow.
@@ -144,6 +146,11 @@ impl Note {
                 language,
                 "More of the grid is skipped, for {reasons} like reasons.",
                 "另有部分网格因 {reasons} 项类似原因被跳过。"
+            ),
+            Self::FewerLags(lags) => say!(
+                language,
+                "There are too few rows for the lags that were asked for; at most {lags} are used.",
+                "数据太少，无法使用所设的滞后阶数；最多使用 {lags} 阶。",
             ),
             Self::ConstantColumn(column) => say!(
                 language,

@@ -15,9 +15,9 @@ pub enum Event<'a> {
     /// So many networks of an unfinished unit were found in the cache.
     Restored(usize),
     /// A unit is in the cache, with these outcomes.
-    Trained { symbol: &'a str, fold: usize, outcomes: &'a [Outcome] },
-    /// A symbol's forecasts and model are in the cache.
-    Concluded { symbol: &'a str },
+    Trained { pool: &'a str, fold: usize, outcomes: &'a [Outcome] },
+    /// A pool's forecasts and model are in the cache.
+    Concluded { pool: &'a str },
 }
 
 /// Hears from every thread of a run. `()` hears nothing.

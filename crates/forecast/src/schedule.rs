@@ -6,14 +6,16 @@ use std::{
 };
 
 use features::Series;
+use skill::PanelLosses;
 
 use crate::{
     cache::{Cache, Records, locked},
-    conclude::{Concluded, conclude},
+    conclude::{Concluded, Judged, conclude},
     error::{Refusal, Result},
     findings::{CONCLUDED, Findings, Summary},
+    note::Note,
     observer::{Event, Observer},
-    plan::{Plan, Shard, SymbolPlan, Unit},
+    plan::{Plan, Pool, Shard, Unit},
     spec::Design,
     sweep::{Leaders, Step, try_unit},
 };
@@ -35,26 +37,37 @@ pub fn run<'a>(
 }
 
 impl<'a> Plan<'a> {
-    /// Trains, chooses and tests. Each symbol is concluded as its last unit ends, so that only a few are
+    /// Trains, chooses and tests. Each pool is concluded as its last unit ends, so that only a few are
     /// ever in memory.
     pub fn run(self, cache: &'a dyn Cache, observer: &dyn Observer) -> Result<Findings<'a>> {
-        let ended = Mutex::new(BTreeMap::new());
-        self.sweep(None, cache, observer, &|symbol| {
-            let Concluded { networks, diverged, conclusion } = symbol.conclude()?;
-            let summary = conclusion.map(|conclusion| Summary::new(symbol.place, symbol.plan, conclusion));
-            locked(&ended).insert(symbol.place, (networks, diverged, summary));
+        let (ended, losses) = (Mutex::new(BTreeMap::new()), Mutex::new(PanelLosses::default()));
+        let is_panel = self.pools.iter().map(|pool| pool.symbols.len()).sum::<usize>() > 1;
+        self.sweep(None, cache, observer, &|sweep| {
+            let Concluded { networks, diverged, conclusion } = sweep.conclude()?;
+            let mut summaries = Vec::new();
+            for conclusion in conclusion.iter() {
+                for (at, (symbol, judged)) in sweep.pool.symbols.iter().zip(&conclusion.symbols).enumerate() {
+                    summaries.push(Summary::new((sweep.place, at), sweep.pool, conclusion));
+                    let (Series { dates, values, .. }, Judged { choice, linear, rivals, notes, .. }) =
+                        (symbol.series, judged);
+                    if is_panel && !notes.iter().any(|note| matches!(note, Note::Interpolated(_))) {
+                        locked(&losses).add(dates, values, rivals, &choice.forecasts, linear.as_ref());
+                    }
+                }
+            }
+            locked(&ended).insert(sweep.place, (networks, diverged, summaries));
             Ok(())
         })?;
-        let (symbols, failed) = (Vec::new(), Vec::new());
-        let mut findings = Findings { plan: self, symbols, failed, networks: 0, diverged: 0, cache };
-        for (place, (networks, diverged, summary)) in std::mem::take(&mut *locked(&ended)) {
+        let (symbols, failed, panel) = (Vec::new(), Vec::new(), locked(&losses).scores());
+        let mut findings = Findings { plan: self, symbols, panel, failed, networks: 0, diverged: 0, cache };
+        for (place, (networks, diverged, summaries)) in std::mem::take(&mut *locked(&ended)) {
             findings.networks += networks;
             findings.diverged += diverged;
-            match summary {
-                Some(summary) => findings.symbols.push(summary),
-                None => findings.failed.push((findings.plan.symbols[place].series, Refusal::all_diverged())),
-            }
+            let failed = findings.plan.pools[place].symbols.iter().filter(|_| summaries.is_empty());
+            findings.failed.extend(failed.map(|symbol| (symbol.series, Refusal::all_diverged())));
+            findings.symbols.extend(summaries);
         }
+        findings.panel = findings.panel.filter(|_| findings.symbols.len() > 1);
         findings.correct();
         Ok(findings)
     }
@@ -64,86 +77,88 @@ impl<'a> Plan<'a> {
         self.sweep(Some(shard), cache, observer, &|_| Ok(()))
     }
 
-    /// All threads draw from one queue. Were symbols and units nested parallel loops, a thread that
-    /// waits for help with a unit could take up a whole symbol, and leave that unit unsaved.
+    /// All threads draw from one queue. Were pools and units nested parallel loops, a thread that
+    /// waits for help with a unit could take up a whole pool, and leave that unit unsaved.
     fn sweep(
         &self,
         shard: Option<Shard>,
         cache: &dyn Cache,
         observer: &dyn Observer,
-        after_last_unit: &(dyn Fn(&Symbol) -> Result<()> + Sync),
+        after_last_unit: &(dyn Fn(&Sweep) -> Result<()> + Sync),
     ) -> Result<()> {
         let failure = OnceLock::new();
-        let turns = self.share(shard).enumerate().flat_map(|(place, (plan, units))| {
-            let records = cache.open(&plan.position.to_string()).map_err(|error| failure.set(error.into()));
+        let turns = self.share(shard).enumerate().flat_map(|(place, (pool, units))| {
+            let records = cache.open(&pool.position.to_string()).map_err(|error| failure.set(error.into()));
             let Ok(records) = records else { return Vec::new() };
-            let symbol =
-                Arc::new(Symbol { place, plan, records, leaders: Leaders::new(plan), cache, observer });
-            units.into_iter().map(|unit| (symbol.clone(), unit)).collect()
+            let sweep =
+                Arc::new(Sweep { place, pool, records, leaders: Leaders::new(pool), cache, observer });
+            units.into_iter().map(|unit| (sweep.clone(), unit)).collect()
         });
         let turns = Mutex::new(turns);
         let next_turn = || locked(&turns).next().filter(|_| failure.get().is_none());
-        rayon::broadcast(|_| {
-            while let Some((symbol, unit)) = next_turn() {
-                _ = symbol.train(unit).map_err(|error| failure.set(error));
-                // Whoever holds the symbol last has seen all its units end.
-                if let Some(symbol) = Arc::into_inner(symbol).filter(|_| failure.get().is_none()) {
-                    _ = after_last_unit(&symbol).map_err(|error| failure.set(error));
+        let take_turns = || {
+            while let Some((sweep, unit)) = next_turn() {
+                _ = sweep.train(unit).map_err(|error| failure.set(error));
+                // Whoever holds the pool last has seen all its units end.
+                if let Some(sweep) = Arc::into_inner(sweep).filter(|_| failure.get().is_none()) {
+                    _ = after_last_unit(&sweep).map_err(|error| failure.set(error));
                 }
             }
-        });
+        };
+        // The other threads then help with each unit's networks.
+        if self.pools.iter().any(Pool::is_large) {
+            take_turns()
+        } else {
+            drop(rayon::broadcast(|_| take_turns()))
+        }
         drop(turns);
         failure.into_inner().map_or(Ok(()), Err)
     }
 }
 
-/// A symbol that is being swept.
-struct Symbol<'a> {
+/// A pool that is being swept.
+struct Sweep<'a> {
     place: usize,
-    plan: &'a SymbolPlan<'a>,
+    pool: &'a Pool<'a>,
     records: Box<dyn Records>,
     leaders: Leaders,
     cache: &'a dyn Cache,
     observer: &'a dyn Observer,
 }
 
-impl Symbol<'_> {
+impl Sweep<'_> {
     /// The step whose result goes under `key`, unless that is there.
     fn begin(&self, key: &str, work: f64) -> Result<Option<Step<'_>>> {
         if self.records.contains(key) {
             self.observer.observe(Event::Skipped(work));
             return Ok(None);
         }
-        Ok(Some(Step::new(self.cache.open(&format!("{}/{key}", self.plan.position))?, self.observer, work)))
+        Ok(Some(Step::new(self.cache.open(&format!("{}/{key}", self.pool.position))?, self.observer, work)))
     }
 
     fn train(&self, unit: Unit) -> Result<()> {
-        let Self { plan, records, leaders, observer, .. } = self;
-        let Some(step) = self.begin(&unit.name(), plan.work(unit))? else { return Ok(()) };
-        let (sealed, repeats): (Vec<_>, Vec<_>) = try_unit(plan, unit, &step)?.into_iter().unzip();
+        let Self { pool, records, leaders, observer, .. } = self;
+        let Some(step) = self.begin(&unit.name(), pool.work(unit))? else { return Ok(()) };
+        let (sealed, tried) = try_unit(pool, unit, &step)?;
         records.write(&unit.name(), &sealed)?;
         step.finish();
         let outcomes = Vec::from_iter(sealed.into_iter().map(|sealed| sealed.outcome));
-        observer.observe(Event::Trained {
-            symbol: &plan.series.symbol,
-            fold: unit.fold,
-            outcomes: &outcomes,
-        });
+        observer.observe(Event::Trained { pool: pool.name(), fold: unit.fold, outcomes: &outcomes });
         let survivors =
-            outcomes.iter().zip(repeats).filter_map(|(outcome, own)| Some((outcome.survivor()?, own)));
-        leaders.offer(plan, unit.fold, survivors.collect());
+            outcomes.iter().zip(tried).filter_map(|(outcome, own)| Some((outcome.survivor()?, own)));
+        leaders.offer(pool, unit.fold, survivors.collect());
         Ok(())
     }
 
     fn conclude(&self) -> Result<Concluded> {
-        let Self { plan, records, leaders, observer, .. } = self;
-        let Some(step) = self.begin(CONCLUDED, plan.retraining_work())? else {
+        let Self { pool, records, leaders, observer, .. } = self;
+        let Some(step) = self.begin(CONCLUDED, pool.retraining_work())? else {
             return Ok(records.read(CONCLUDED)?);
         };
-        let concluded = conclude(plan, &**records, leaders, &step)?;
+        let concluded = conclude(pool, &**records, leaders, &step)?;
         records.write(CONCLUDED, &concluded)?;
         step.finish();
-        observer.observe(Event::Concluded { symbol: &plan.series.symbol });
+        observer.observe(Event::Concluded { pool: pool.name() });
         Ok(concluded)
     }
 }

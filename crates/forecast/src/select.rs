@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     outcome::{Candidate, Outcome},
-    plan::SymbolPlan,
+    plan::Pool,
     spec::Combine,
 };
 
@@ -16,21 +16,21 @@ const CLEARLY_WORSE: f64 = 3.0;
 /// A configuration's errors on one fold's test rows, before retraining.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct TestErrors {
-    pub(crate) rmse: f64,
-    /// For the test over the whole grid.
-    pub(crate) compact: Vec<f32>,
+    /// None if a repeat diverged, or without a test.
+    pub(crate) rmse: Option<f64>,
+    /// For the test over the whole grid, symbol by symbol.
+    pub(crate) compact: Vec<Vec<f32>>,
 }
 
 /// An outcome with its test errors, which nothing can read until [`select`] has chosen among its fold.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Sealed {
     pub(crate) outcome: Outcome,
-    /// None if a repeat diverged.
-    test: Option<TestErrors>,
+    test: TestErrors,
 }
 
 impl Sealed {
-    pub(crate) fn new(outcome: Outcome, test: Option<TestErrors>) -> Self {
+    pub(crate) fn new(outcome: Outcome, test: TestErrors) -> Self {
         Self { outcome, test }
     }
 }
@@ -56,21 +56,21 @@ pub struct Selection {
 }
 
 impl Selection {
-    pub(crate) fn new(plan: &SymbolPlan, fold: usize, mut candidates: Vec<Candidate>) -> Self {
+    pub(crate) fn new(pool: &Pool, fold: usize, mut candidates: Vec<Candidate>) -> Self {
         candidates.sort_by(Candidate::rank);
-        let (design, spec) = (plan.design, plan.design.spec());
+        let (design, spec) = (pool.design, pool.design.spec());
         let (mut overall, mut groups) = (Vec::new(), vec![Vec::new(); design.groups().len()]);
         for candidate in candidates {
-            let steps = plan.features(candidate.config).steps;
+            let steps = pool.features(candidate.config).steps;
             // Forecasts that overlap share their luck.
-            let independent = plan.folds[fold].validation.range().len() as f64 / steps as f64;
+            let independent = pool.folds[fold].validation.range().len() as f64 / steps as f64;
             let is_clearly_worse = |best: &Candidate| {
                 let limit =
                     best.validation_rmse.map(|rmse| rmse * (1.0 + CLEARLY_WORSE / independent.sqrt()));
                 spec.combine == Combine::Robust && candidate.validation_rmse > limit
             };
             let group = design.group_of(candidate.config).map(|group| &mut groups[group]);
-            for choice in group.into_iter().chain((steps == plan.steps).then_some(&mut overall)) {
+            for choice in group.into_iter().chain((steps == pool.steps).then_some(&mut overall)) {
                 if choice.len() < spec.top && !choice.first().is_some_and(is_clearly_worse) {
                     choice.push(candidate);
                 }
@@ -95,20 +95,20 @@ pub(crate) struct Selected {
     pub(crate) selection: Selection,
     /// In the grid's order.
     pub(crate) configs: Vec<TestedConfig>,
-    /// The compact test errors of each configuration that has any.
-    pub(crate) errors: Vec<(usize, Vec<f32>)>,
+    /// The compact test errors of each configuration.
+    pub(crate) errors: Vec<(usize, Vec<Vec<f32>>)>,
 }
 
 /// Chooses among all of a fold's outcomes, and only then unseals them.
-pub(crate) fn select(plan: &SymbolPlan, fold: usize, mut sealed: Vec<Sealed>) -> Selected {
+pub(crate) fn select(pool: &Pool, fold: usize, mut sealed: Vec<Sealed>) -> Selected {
     sealed.sort_by_key(|sealed| sealed.outcome.config);
     let survivors = sealed.iter().filter_map(|sealed| sealed.outcome.survivor());
-    let selection = Selection::new(plan, fold, survivors.collect());
+    let selection = Selection::new(pool, fold, survivors.collect());
     let chosen: BTreeSet<usize> = selection.overall.iter().map(|candidate| candidate.config).collect();
     let (mut configs, mut errors) = (Vec::new(), Vec::new());
     for Sealed { outcome, test } in sealed {
-        let (test_rmse, is_chosen) = (test.as_ref().map(|test| test.rmse), chosen.contains(&outcome.config));
-        errors.extend(test.map(|test| (outcome.config, test.compact)));
+        let (test_rmse, is_chosen) = (test.rmse, chosen.contains(&outcome.config));
+        errors.push((outcome.config, test.compact));
         configs.push(TestedConfig { outcome, test_rmse, is_chosen });
     }
     Selected { selection, configs, errors }

@@ -12,6 +12,6 @@ pub use features::{Column, Date, Series};
 pub use parquet::{Cell, CellKind, ParquetWriter};
 pub use polars;
 pub use read::{
-    Dataset, Finding, Known, Mark, Omission, ReadError, ReadOptions, Rejected, Source, decode_text,
-    is_catching_panics, join, read, read_bytes, read_frame,
+    Dataset, Finding, Known, Mark, Omission, ReadError, ReadOptions, Rejected, Source, Volatility,
+    decode_text, is_catching_panics, join, read, read_bytes, read_frame,
 };

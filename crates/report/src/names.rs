@@ -1,6 +1,8 @@
 //! What the report calls settings, their values and the baselines.
 
-use forecast::{Activation, Algorithm, Batch, Init, Key, Mode, Parameter, Scale, Setting, Spec, Target};
+use forecast::{
+    Activation, Algorithm, Batch, Init, Key, Loss, Mode, Parameter, Scale, Setting, Spec, Target,
+};
 use skill::Baseline;
 use words::say;
 
@@ -24,6 +26,8 @@ pub(crate) fn heading(key: Key, language: Language) -> Option<&'static str> {
         Key::Parameter(Parameter::Momentum) => language.pick("Momentum", "动量因子"),
         Key::Parameter(Parameter::WeightDecay) => language.pick("Weight decay", "权值衰减"),
         Key::Batch => language.pick("Batch size", "批量大小"),
+        Key::Shuffle => language.pick("Shuffled rows", "样本随机排序"),
+        Key::Loss => language.pick("Loss", "损失函数"),
         Key::Epochs => language.pick("Epoch limit", "最大训练轮数"),
         Key::Goal => language.pick("Error goal", "目标误差"),
         Key::Patience => language.pick("Patience", "早停容忍轮数"),
@@ -46,6 +50,7 @@ pub(crate) fn value(setting: &Setting, language: Language) -> String {
         Setting::Target(Target::LogReturn) => say!(language, "log return", "对数收益率"),
         Setting::Scale(Scale::Zscore) => say!(language, "z-score", "Z-score 标准化"),
         Setting::Scale(Scale::Minmax) => say!(language, "min-max", "最小-最大归一化"),
+        Setting::Scale(Scale::Window) => say!(language, "window-by-window", "逐窗口标准化"),
         Setting::Mode(Mode::SingleStep) => say!(language, "single-step", "单步预测"),
         Setting::Mode(Mode::MultiStep) => {
             say!(language, "multi-step (an output for each step)", "多步预测（每步对应一个输出）")
@@ -65,6 +70,8 @@ pub(crate) fn value(setting: &Setting, language: Language) -> String {
         Setting::Activation(Activation::Linear) | Setting::Output(Activation::Linear) => {
             say!(language, "linear", "线性")
         }
+        Setting::Loss(Loss::Squared) => say!(language, "squared", "平方误差"),
+        Setting::Loss(Loss::Absolute) => say!(language, "absolute", "绝对误差"),
         Setting::Batch(Batch::Full) => say!(language, "full", "全部样本"),
         Setting::Extra(extra) if extra.is_empty() => say!(language, "none", "无"),
         Setting::Algorithm(algorithm) => trainer(*algorithm, language),
@@ -108,7 +115,16 @@ pub(crate) fn baseline(baseline: Baseline, language: Language) -> String {
         Baseline::Growth => say!(language, "Walk with growth", "带增长率的随机游走"),
         Baseline::Mean => say!(language, "Historical mean", "历史均值"),
         Baseline::Seasonal => say!(language, "Seasonal naive forecast", "季节性朴素预测"),
+        Baseline::Har => say!(language, "HAR", "HAR"),
         Baseline::SeasonalDrift => say!(language, "Seasonal naive with drift", "带漂移的季节性朴素预测"),
+    }
+}
+
+/// A baseline within a sentence.
+pub(crate) fn rival(rival: Baseline, language: Language) -> String {
+    match rival {
+        Baseline::Har => say!(language, "HAR model", "HAR 模型"),
+        _ => baseline(rival, language).to_lowercase(),
     }
 }
 

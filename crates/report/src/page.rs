@@ -77,7 +77,7 @@ fn write(study: &Study, files: &mut Files) -> Result<String, Error> {
     chapters.push(chapter(methods::section(study), files)?);
     chapters.retain(|chapter| !chapter.parts.is_empty());
 
-    let verdict = overall_verdict(&study.symbols, language);
+    let verdict = overall_verdict(&study.symbols, study.panel.as_ref(), language);
     let page =
         Page { study, verdict, won: wins(study) > 0, headlines: headlines(study), chapters }.render()?;
     Ok(page.lines().map(|line| printable(line) + "\n").collect())
@@ -129,6 +129,9 @@ fn headlines(study: &Study) -> Vec<(String, String)> {
     let language = study.language;
     let shown = |value: Option<f64>, write: fn(f64) -> String| value.map_or(MISSING.to_owned(), write);
     let mut headlines = match &study.symbols[..] {
+        rows if study.design.spec().split.has_no_test() => {
+            vec![(count(rows.len()), say!(language, "Symbols forecast", "预测的标的数"))]
+        }
         [row] => vec![
             (shown(row.assessment.rmse_ratio, number::ratio), names::ratio_axis(language)),
             (

@@ -1,8 +1,12 @@
 //! What a report is made from: the findings of one run.
 
-use std::sync::Arc;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
-use forecast::{Design, Detail, Summary};
+use forecast::{Design, Detail, Extra, Summary};
+use skill::PanelScores;
 use words::Language;
 
 /// How many symbols get their own figures and tables. The rest appear in the table over all symbols.
@@ -21,6 +25,8 @@ pub struct Study {
     pub source: String,
     /// The name of the series that was forecast.
     pub column: String,
+    /// The headers of the further columns, by the names that the inputs give them.
+    pub headers: BTreeMap<String, String>,
     /// The settings, from which the methods section is written.
     pub design: Arc<Design>,
     /// How many networks the search trained.
@@ -29,6 +35,8 @@ pub struct Study {
     pub diverged: usize,
     /// Every symbol that was forecast.
     pub symbols: Vec<Summary>,
+    /// The verdict on them as a whole, if there is one.
+    pub panel: Option<PanelScores>,
     /// For each of those, all that was found in its data, grid and forecast, in the study's language.
     pub notes: Vec<Vec<String>>,
     /// Each symbol that could not be forecast, and the reason.
@@ -37,4 +45,17 @@ pub struct Study {
     pub details: Vec<Detail>,
     /// The version of the program.
     pub version: String,
+}
+
+impl Study {
+    /// The inputs of a symbol's best configuration, with the real headers of the columns that they name otherwise.
+    pub fn inputs(&self, Summary { features, .. }: &Summary) -> Vec<String> {
+        let named = |extra: &Extra| {
+            let header = |name| self.headers.get(name).filter(|header| !header.eq_ignore_ascii_case(name));
+            let headers = BTreeSet::from_iter(extra.columns().filter_map(header));
+            headers.into_iter().fold(extra.to_string(), |text, header| format!("{text} [{header}]"))
+        };
+        let own = format!("lags({}, {})", features.target.name(), features.lags);
+        [own].into_iter().chain(features.extra.iter().map(named)).collect()
+    }
 }

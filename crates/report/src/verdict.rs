@@ -1,7 +1,7 @@
 //! The answer, in one sentence.
 
 use forecast::{SingleRepeats, Summary};
-use skill::{Baseline, Verdict, minimum_origins};
+use skill::{Baseline, PanelScores, Verdict, minimum_origins};
 use words::{count, say};
 
 use crate::number;
@@ -38,11 +38,22 @@ fn joined(clauses: Vec<String>, language: Language) -> String {
     clauses.join(language.pick("; ", "；")) + language.pick(".", "。")
 }
 
+fn untested(language: Language) -> String {
+    say!(
+        language,
+        "There is no verdict: no rows were tested, so nothing shows that the forecast beats the random walk.",
+        "没有结论：未留出测试样本，因此无法说明预测是否优于随机游走。"
+    )
+}
+
 fn why_void(row: &Summary, language: Language) -> Option<String> {
     row.notes.iter().find_map(|note| note.voids_the_test(language))
 }
 
 fn against_the_walk(row: &Summary, language: Language) -> String {
+    if row.assessment.origins == 0 {
+        return untested(language);
+    }
     if let Some(cause) = why_void(row, language) {
         return say!(
             language,
@@ -64,7 +75,7 @@ fn against_the_walk(row: &Summary, language: Language) -> String {
         );
     };
     let rival = assessment.hardest.filter(|&baseline| baseline != Baseline::RandomWalk);
-    let rival = rival.map(|baseline| names::baseline(baseline, language).to_lowercase());
+    let rival = rival.map(|baseline| names::rival(baseline, language));
     if let (Some(name), None) = (&rival, assessment.hardest_ratio) {
         return say!(
             language,
@@ -72,9 +83,7 @@ fn against_the_walk(row: &Summary, language: Language) -> String {
             "预测不可能优于“{name}”：它无需任何模型，且在测试期内没有误差。"
         );
     }
-    // Another baseline is worth naming if it makes up most of a visible gap to the walk.
-    let explains_gap = |(_, to_rival): &(String, f64)| ratio < 0.98 && *to_rival > ratio.midpoint(1.0);
-    let rival = rival.zip(assessment.hardest_ratio).filter(explains_gap);
+    let rival = rival.zip(assessment.hardest_ratio).filter(|(_, to_rival)| explains_gap(ratio, *to_rival));
     match (row.verdict(), ratio < 1.0, rival.map(|(name, ratio)| (name, number::ratio(ratio)))) {
         (Verdict::BeatsRandomWalk, true, Some((name, to_rival))) => say!(
             language,
@@ -104,6 +113,12 @@ fn against_the_walk(row: &Summary, language: Language) -> String {
             language,
             "The forecast does not beat the random walk: its test error is {times} times the walk's ({p}).",
             "预测未能优于随机游走：测试误差为随机游走的 {times} 倍（{p}）。"
+        ),
+        (_, true, Some((_, to_rival))) if assessment.hardest == Some(Baseline::Har) => say!(
+            language,
+            "The forecast does not reliably beat HAR, the usual regression for volatility: its test error is {to_rival} \
+             times HAR's, and {times} times the random walk's ({p}).",
+            "预测未能显著优于常用的波动率回归 HAR：测试误差为 HAR 的 {to_rival} 倍，为随机游走的 {times} 倍（{p}）。"
         ),
         (_, true, Some((name, to_rival))) => say!(
             language,
@@ -137,19 +152,68 @@ fn without_a_ratio(row: &Summary, language: Language) -> String {
     }
 }
 
-/// The same over all symbols. With one symbol it is that symbol's [`verdict`].
-pub fn overall_verdict(rows: &[Summary], language: Language) -> String {
+/// The same over all symbols, and then on the `panel` as a whole. With one symbol it is that symbol's [`verdict`].
+pub fn overall_verdict(rows: &[Summary], panel: Option<&PanelScores>, language: Language) -> String {
     match rows {
-        [] => return say!(language, "No series could be forecast.", "没有可以预测的序列。"),
-        [only] => return verdict(only, language),
-        _ => {}
+        [] => say!(language, "No series could be forecast.", "没有可以预测的序列。"),
+        [only] => verdict(only, language),
+        _ if rows.iter().all(|row| row.assessment.origins == 0) => untested(language),
+        _ => language.paragraph(
+            [by_symbol(rows, language)]
+                .into_iter()
+                .chain(panel.and_then(|panel| as_a_whole(panel, language))),
+        ),
     }
+}
+
+fn as_a_whole(panel: &PanelScores, language: Language) -> Option<String> {
+    let (times, p) = (number::ratio(panel.rmse_ratio?), number::p_equals(panel.p_value?));
+    let is_win = Verdict::of(panel.p_value) == Verdict::BeatsRandomWalk;
+    let rival = panel.hardest.filter(|&hardest| hardest != Baseline::RandomWalk).zip(panel.hardest_ratio);
+    let rival = rival.filter(|&(_, to_rival)| explains_gap(panel.rmse_ratio.unwrap_or(1.0), to_rival));
+    let rival = rival.map_or(String::new(), |(name, ratio)| {
+        let (name, ratio) = (names::rival(name, language), number::ratio(ratio));
+        say!(language, " and {ratio} times that of the {name}", "，为“{name}”的 {ratio} 倍")
+    });
+    let outcome = match is_win {
+        true => language.pick("beats every baseline", "显著优于所有基准"),
+        false => language.pick("does not reliably beat the baselines", "未能显著优于各基准"),
+    };
+    let whole = say!(
+        language,
+        "As a whole, the panel {outcome}: its scaled error is {times} times the walk's{rival} ({p})",
+        "就整个面板而言，预测{outcome}：按波动调整后的误差为随机游走的 {times} 倍{rival}（{p}）"
+    );
+    let linear = panel.linear_ratio.zip(panel.p_value_linear).map(|(ratio, p_value)| {
+        let (ratio, p) = (number::ratio(ratio), number::p_equals(p_value));
+        match Verdict::of(Some(p_value)) {
+            Verdict::BeatsRandomWalk => say!(
+                language,
+                "the network improves on least squares on the same inputs, with {ratio} times its error ({p})",
+                "网络显著优于输入相同的最小二乘模型，误差为其 {ratio} 倍（{p}）"
+            ),
+            _ => say!(
+                language,
+                "the network adds nothing to least squares on the same inputs, with {ratio} times its error ({p})",
+                "网络并未改进输入相同的最小二乘模型，误差为其 {ratio} 倍（{p}）"
+            ),
+        }
+    });
+    Some(joined([whole].into_iter().chain(linear).collect(), language))
+}
+
+/// Another baseline is worth naming if it makes up most of a visible gap to the walk.
+fn explains_gap(to_walk: f64, to_rival: f64) -> bool {
+    to_walk < 0.98 && to_rival > to_walk.midpoint(1.0)
+}
+
+fn by_symbol(rows: &[Summary], language: Language) -> String {
     let with = |verdict| rows.iter().filter(|row| row.verdict() == verdict).count();
-    let (wins, untested) = (with(Verdict::BeatsRandomWalk), with(Verdict::CannotTell));
+    let (wins, unjudged) = (with(Verdict::BeatsRandomWalk), with(Verdict::CannotTell));
     let void = rows.iter().filter(|row| why_void(row, language).is_some()).count();
-    let (total, winners, short) = (count(rows.len()), count(wins), count(untested - void));
+    let (total, winners, short) = (count(rows.len()), count(wins), count(unjudged - void));
     let mut clauses = vec![match wins {
-        _ if untested == rows.len() => say!(
+        _ if unjudged == rows.len() => say!(
             language,
             "Cannot tell whether the forecast beats the random walk on any of the {total} symbols",
             "全部 {total} 个标的都无法判断预测是否优于随机游走"
@@ -191,7 +255,7 @@ pub fn overall_verdict(rows: &[Summary], language: Language) -> String {
             "{void} 个含有插值，无法判断"
         ));
     }
-    if untested > void {
+    if unjudged > void {
         clauses.push(say!(
             language,
             "{short} had too few test rows to tell",

@@ -79,7 +79,7 @@ impl Observer for RunProgress<'_> {
             }
             Event::Saved(networks) => tracing::info!(networks, "saved"),
             Event::Restored(networks) => tracing::info!(networks, "restored"),
-            Event::Trained { symbol, fold, outcomes } => {
+            Event::Trained { pool: symbol, fold, outcomes } => {
                 tracing::info!(symbol, fold = fold + 1, configurations = outcomes.len(), "trained a unit");
                 for outcome in outcomes {
                     let diverged = outcome.diverged();
@@ -90,7 +90,7 @@ impl Observer for RunProgress<'_> {
                     );
                 }
             }
-            Event::Concluded { symbol } => tracing::info!(symbol, "concluded"),
+            Event::Concluded { pool: symbol } => tracing::info!(symbol, "concluded"),
         }
     }
 }

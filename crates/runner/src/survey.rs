@@ -1,6 +1,6 @@
 //! A first look at every symbol, before any training: which can be run, and what is to be said of them.
 
-use forecast::{Plan, Refusal, Series, SymbolPlan};
+use forecast::{Plan, Pool, Refusal, Series};
 use market::Dataset;
 use words::{Language, counted};
 
@@ -29,17 +29,17 @@ impl<'a> Survey<'a> {
             (series.symbol.clone(), experiment.refusal_on(&series.symbol, refusal))
         };
         let mut rejected: Vec<_> = plan.refused.iter().map(refused).chain(unreadable(dataset)).collect();
-        if plan.symbols.is_empty() {
+        if plan.pools.is_empty() {
             return Err(rejected.swap_remove(0).1);
         }
         Ok((Self { experiment, dataset, rejected }, plan))
     }
 
     /// What was found in the data and the plan of one symbol.
-    pub(crate) fn early_notes(&self, plan: &SymbolPlan, language: Language) -> Vec<String> {
-        let findings = self.dataset.findings(&plan.series.symbol).iter();
+    pub(crate) fn early_notes(&self, pool: &Pool, series: &Series, language: Language) -> Vec<String> {
+        let findings = self.dataset.findings(&series.symbol).iter();
         let findings = findings.map(|finding| finding.text(language));
-        let is_loaded = |name: &&String| plan.series.columns.iter().any(|column| column.name == **name);
+        let is_loaded = |name: &&String| series.columns.iter().any(|column| column.name == **name);
         let unused =
             self.experiment.data.inputs.iter().map(|other| &other.name).filter(|name| !is_loaded(name));
         let unused = unused.map(|name| {
@@ -49,24 +49,23 @@ impl<'a> Survey<'a> {
                 "data.inputs 中的序列 \"{name}\" 未被使用：features.extra 没有引用它。",
             )
         });
-        findings.chain(unused).chain(plan.notes.iter().map(|note| note.text(language))).collect()
+        findings.chain(unused).chain(pool.notes.iter().map(|note| note.text(language))).collect()
     }
 
     /// Says what was read, what is wrong with it, and what will be trained.
     pub(crate) fn announce(&self, plan: &Plan) {
         say(self.dataset.summary());
-        let remarks = |plan: &SymbolPlan| {
-            let prefix = if self.dataset.series.len() > 1 {
-                format!("{}: ", plan.series.symbol)
-            } else {
-                String::new()
-            };
-            let notes = self.early_notes(plan, Language::English);
+        let remarks = |(pool, series): (&Pool, &Series)| {
+            let prefix =
+                if self.dataset.series.len() > 1 { format!("{}: ", series.symbol) } else { String::new() };
+            let notes = self.early_notes(pool, series, Language::English);
             (!notes.is_empty()).then(|| notes.iter().map(|note| format!("note: {prefix}{note}\n")).collect())
         };
-        mention(plan.symbols.iter().filter_map(remarks), MOST_MENTIONS);
+        let symbols =
+            plan.pools.iter().flat_map(|pool| pool.symbols.iter().map(move |symbol| (pool, symbol.series)));
+        mention(symbols.filter_map(remarks), MOST_MENTIONS);
         mention_rejected(&self.rejected, MOST_MENTIONS);
-        let networks = counted(plan.symbols.iter().map(SymbolPlan::networks).sum(), "network");
+        let networks = counted(plan.pools.iter().map(Pool::networks).sum(), "network");
         say(format!(
             "{networks} from a grid of {}",
             counted(self.experiment.design.grid().configs.len(), "configuration")

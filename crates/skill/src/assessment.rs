@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::baseline::Baseline;
+use crate::baseline::{Baseline, Rivals};
 use crate::diebold_mariano::{TestResult, diebold_mariano};
 use crate::direction::Directions;
 use crate::forecasts::Forecasts;
 use crate::loss::{losses_at, scaled_errors};
 use crate::measures::Measures;
 use crate::moments::{finite, saturate};
-use crate::verdict::{SIGNIFICANCE, holm};
+use crate::verdict::{SIGNIFICANCE, smallest_corrected};
 
 /// How good a forecast is, and whether that could be luck.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -88,12 +88,12 @@ impl StepScores {
 /// If `linear` differs from `forecasts` in origins or steps.
 pub fn assess(
     series: &[f64],
-    season: Option<usize>,
+    rivals: Option<&Rivals>,
     forecasts: &Forecasts,
     linear: Option<&Forecasts>,
 ) -> Assessment {
     let (origins, horizon) = (forecasts.origins(), forecasts.steps);
-    let naive = Baseline::all(series, season, origins.clone(), horizon);
+    let naive = Baseline::all(series, rivals, origins.clone(), horizon);
     let own = Scaled::new(series, forecasts);
     let rivals: Vec<_> = naive.iter().map(|(name, table)| (*name, Scaled::new(series, table))).collect();
     let linear = linear.map(|linear| {
@@ -164,8 +164,4 @@ impl<'a> Scaled<'a> {
 fn weakest_test(naive: &[(Baseline, BaselineScores)]) -> Option<(Baseline, TestResult)> {
     let tests = naive.iter().filter_map(|(name, scores)| Some((*name, scores.test?)));
     tests.min_by(|a, b| a.1.statistic.total_cmp(&b.1.statistic))
-}
-
-fn smallest_corrected(p_values: impl Iterator<Item = Option<f64>>) -> Option<f64> {
-    holm(&p_values.collect::<Vec<_>>()).into_iter().flatten().reduce(f64::min)
 }

@@ -9,7 +9,7 @@ use crate::moments::mean;
 
 /// A naive forecast of `h` steps from the value `y`. Each is the best there is for one kind of series with
 /// nothing to forecast. Its parameter comes from the rows up to the first origin.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Baseline {
     /// `y`.
     RandomWalk,
@@ -24,13 +24,24 @@ pub enum Baseline {
     Seasonal,
     /// That, plus the mean change over a season.
     SeasonalDrift,
+    /// For volatility: least squares on its means over the last 1, 5 and 22 rows.
+    Har,
+}
+
+/// What adds further baselines to those that any series has.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Rivals {
+    /// The rows in a season, of which there are two before the first origin.
+    pub season: Option<usize>,
+    /// HAR's forecasts, from the same origins as those that are tested.
+    pub har: Option<Forecasts>,
 }
 
 impl Baseline {
     /// Every baseline that applies to `series`, with its forecasts; the random walk comes first.
     pub(crate) fn all(
         series: &[f64],
-        season: Option<usize>,
+        rivals: Option<&Rivals>,
         origins: Range<usize>,
         steps: usize,
     ) -> Vec<(Self, Forecasts)> {
@@ -51,7 +62,7 @@ impl Baseline {
             all.push((Self::Growth, table(&|last, step| last * factors[step])));
         }
         all.push((Self::Mean, table(&|_, _| level)));
-        if let Some(season) = season {
+        if let Some(season) = rivals.and_then(|rivals| rivals.season) {
             let seasonal_drift =
                 mean(known.iter().zip(&known[season..]).map(|(before, after)| after - before));
             for (name, drift) in [(Self::Seasonal, 0.0), (Self::SeasonalDrift, seasonal_drift)] {
@@ -62,6 +73,7 @@ impl Baseline {
                 all.push((name, Forecasts::from_fn(origins.clone(), steps, forecast)));
             }
         }
+        all.extend(rivals.and_then(|rivals| rivals.har.clone()).map(|har| (Self::Har, har)));
         all
     }
 }

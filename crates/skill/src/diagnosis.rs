@@ -33,6 +33,9 @@ pub enum Symptom {
 
 /// The symptoms that `forecasts` show. Those of a path need at least two steps.
 pub fn diagnose(series: &[f64], forecasts: &Forecasts) -> Vec<Symptom> {
+    if forecasts.values.is_empty() {
+        return Vec::new();
+    }
     let copies = copies_yesterday(series, forecasts).then_some(Symptom::CopiesYesterday);
     copies.into_iter().chain(path_symptom(series, forecasts)).collect()
 }

@@ -38,21 +38,23 @@ impl Forecasts {
         Self::from_fn(origins, steps, |origin, _| series[origin])
     }
 
-    /// Adds the next block of a walk-forward test.
+    /// The blocks of a walk-forward test, end to end.
     ///
     /// # Panics
-    /// If `later` has other steps, or does not start at the origin after this table's last.
-    pub fn append(&mut self, later: Self) {
-        if self.values.is_empty() {
-            *self = later;
-        } else if !later.values.is_empty() {
-            assert_eq!(
-                (later.first_origin, later.steps),
-                (self.origins().end, self.steps),
-                "blocks must join"
-            );
-            self.values.extend(later.values);
-        }
+    /// If there are none, or one has other steps or does not start at the origin after the last one's end.
+    pub fn joined(blocks: impl IntoIterator<Item = Self>) -> Self {
+        let append = |mut all: Self, later: Self| {
+            if !later.values.is_empty() {
+                assert_eq!(
+                    (later.first_origin, later.steps),
+                    (all.origins().end, all.steps),
+                    "blocks must join"
+                );
+            }
+            all.values.extend(later.values);
+            all
+        };
+        blocks.into_iter().reduce(append).expect("there is a block")
     }
 
     /// The rows from which forecasts were made.

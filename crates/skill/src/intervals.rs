@@ -41,6 +41,17 @@ pub struct Calibration {
 }
 
 impl Calibration {
+    /// Step by step, of several series that have the same steps.
+    pub fn median<'a>(all: impl Iterator<Item = &'a Self> + Clone) -> Self {
+        let at = |step: usize| {
+            let mut widths =
+                all.clone().map(|each| each.half_widths.get(step).copied()).collect::<Option<Vec<_>>>()?;
+            widths.sort_by(f64::total_cmp);
+            widths.get(widths.len() / 2).copied()
+        };
+        Self { half_widths: (0..).map_while(at).collect() }
+    }
+
     /// The interval for a forecast `step` rows past the end of `series`. `None` for a step that was not
     /// calibrated, a series that never moved, or bounds that are not finite.
     pub fn bounds(&self, series: &[f64], step: usize, forecast: f64, floor: f64) -> Option<(f64, f64)> {

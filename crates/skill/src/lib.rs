@@ -2,14 +2,14 @@
 //!
 //! Throughout, `series` is the whole series in its own units, and an *origin* is the row of the last value
 //! known when a forecast was made. Every row that is forecast must lie within `series`, whose values must
-//! be finite; the forecasts need not be. A `season` is a number of rows, of which there are at least two before
-//! the first origin.
+//! be finite; the forecasts need not be.
 //!
 //! | Question | Call |
 //! |---|---|
 //! | How good is the chosen forecast, and is that luck? | [`assess`], then [`Verdict::of`] |
 //! | Did any configuration of the grid win? | [`compact_errors`], then [`grid_p_value`] |
 //! | What if several symbols or groups were tested? | [`holm`] |
+//! | Did a panel win as a whole? | [`PanelLosses`] |
 //! | How far off may a forecast be? | [`intervals`] |
 //! | What is wrong with it? | [`diagnose`] |
 //!
@@ -38,17 +38,19 @@ mod intervals;
 mod loss;
 mod measures;
 pub mod moments;
+mod panel;
 mod scale;
 mod spa;
 mod verdict;
 
 pub use assessment::{Assessment, BaselineScores, StepScores, assess};
-pub use baseline::Baseline;
+pub use baseline::{Baseline, Rivals};
 pub use diagnosis::{Symptom, diagnose};
 pub use diebold_mariano::{TestResult, minimum_origins};
 pub use floor::floors;
 pub use forecasts::Forecasts;
 pub use intervals::{COVERAGE, Calibration, Intervals, intervals};
 pub use measures::{Measures, Postreg};
+pub use panel::{PanelLosses, PanelScores};
 pub use spa::{compact_errors, grid_p_value};
 pub use verdict::{SIGNIFICANCE, Verdict, holm};

@@ -44,3 +44,7 @@ pub fn holm(p_values: &[Option<f64>]) -> Vec<Option<f64>> {
     }
     corrected
 }
+
+pub(crate) fn smallest_corrected(p_values: impl Iterator<Item = Option<f64>>) -> Option<f64> {
+    holm(&p_values.collect::<Vec<_>>()).into_iter().flatten().reduce(f64::min)
+}

@@ -41,13 +41,18 @@ impl Language {
 
     /// "a, b or c".
     pub fn alternatives(self, items: &[String]) -> String {
+        self.joined(items, self.pick(" or ", "或"))
+    }
+
+    /// "a, b and c".
+    pub fn listed(self, items: &[String]) -> String {
+        self.joined(items, self.pick(" and ", "和"))
+    }
+
+    fn joined(self, items: &[String], word: &str) -> String {
         match items {
-            [] => String::new(),
-            [only] => only.clone(),
-            [others @ .., last] => {
-                let others = others.join(self.pick(", ", "、"));
-                say!(self, "{others} or {last}", "{others}或{last}")
-            }
+            [others @ .., last] if !others.is_empty() => others.join(self.pick(", ", "、")) + word + last,
+            _ => items.concat(),
         }
     }
 

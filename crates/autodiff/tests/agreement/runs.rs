@@ -1,7 +1,7 @@
 //! Whole training runs on each gradient.
 
 use autodiff::{Outcome, TwinRuns};
-use bp::{Activation, Algorithm, Architecture, Batch, Job, Parameter, Training};
+use bp::{Activation, Algorithm, Architecture, Batch, Job, Loss, Parameter, Training};
 
 use crate::cases::Cases;
 
@@ -37,6 +37,19 @@ fn every_trainer_takes_the_same_first_steps_on_burn() {
         let runs = runs(Activation::Tanh, Training::new(algorithm), 5);
         assert!(runs.burn_gap <= 1e-8 && runs.kernel_gap <= 1e-8, "{algorithm}: {runs:?}");
         assert_eq!(runs.epochs, 5);
+    }
+}
+
+#[test]
+fn absolute_errors_and_a_falling_rate_take_the_same_steps_on_burn() {
+    for algorithm in [Algorithm::Bp, Algorithm::Adam] {
+        for batch in [Batch::Samples(1), Batch::Samples(5), Batch::Full] {
+            let mut training = Training::new(algorithm).with(Parameter::FinalRate, 0.0).unwrap();
+            (training.batch, training.loss) = (batch, Loss::Absolute);
+            let runs = runs(Activation::Tanh, training, 30);
+            assert!(runs.burn_gap <= 1e-9 && runs.kernel_gap <= 1e-9, "{algorithm}, {batch:?}: {runs:?}");
+            assert!(runs.curve[30].burn_mse < runs.curve[0].burn_mse, "nothing was learnt");
+        }
     }
 }
 

@@ -93,7 +93,13 @@ impl<V: Vector> Passes<V> for ByUnits<V> {
                     lines: end - first,
                 };
                 let targets = &self.targets[first * placement.output().width..];
-                self.backward.start(block, targets, [gain, zero.constant(1.0)], &mut bundle.recent_squares);
+                self.backward.start(
+                    block,
+                    targets,
+                    bundle.learner.loss,
+                    [gain, zero.constant(1.0)],
+                    &mut bundle.recent_squares,
+                );
                 let inputs = match placement.layers[0] {
                     layer if layer.has_line_per_input => Inputs::Each(&self.inputs[first * width..]),
                     layer => Inputs::Lines(&self.input_lines[first * layer.stride..]),
@@ -133,7 +139,7 @@ impl<V: Vector> Passes<V> for ByRows<V> {
     fn sum_gradient(&mut self, bundle: &mut Bundle<V>, rows: Range<usize>, gain: V, sums: &mut [V]) {
         self.rows.load_placed(&bundle.learner.weights);
         for sheet in &self.sheets[rows.start / self.batch] {
-            self.rows.pass(sheet, Some(gain), &mut bundle.squares[0]);
+            self.rows.pass(sheet, bundle.learner.loss, Some(gain), &mut bundle.squares[0]);
         }
         self.rows.totals(sums);
     }

@@ -11,6 +11,7 @@ use super::placement::{Placed, Placement};
 use super::product::{Lines, Product, Start};
 use super::unroll::{compiled, tile_at, tiles, unrolled};
 use super::vector::{Operand, Vector};
+use crate::Loss;
 
 /// So many vectors of each line of a block fit in a first-level cache, with room to spare.
 const PANEL: usize = 8;
@@ -80,6 +81,7 @@ impl<V: Vector, D: Operand<V>> Backward<V, D> {
         &mut self,
         block: Block<V>,
         targets: &[T],
+        loss: Loss,
         [gain, presence]: [V; 2],
         squares: &mut [V],
     ) {
@@ -100,7 +102,13 @@ impl<V: Vector, D: Operand<V>> Backward<V, D> {
                         }
                         // Not fused, since an addition waits less for the one before.
                         sum = miss * miss + sum;
-                        [deltas[row * line + unit]] = times_slope(ACTIVATION, [gain * miss], &[output]);
+                        let slope = match loss {
+                            Loss::Squared => gain * miss,
+                            Loss::Absolute => {
+                                gain.only_where_less(zero, miss) - gain.only_where_less(miss, zero)
+                            }
+                        };
+                        [deltas[row * line + unit]] = times_slope(ACTIVATION, [slope], &[output]);
                     }
                     *squares = sum;
                 }

@@ -8,7 +8,7 @@ use super::rows::Rows;
 use super::vector::Vector;
 use crate::normal_equations::{NormalEquations, with_few_outputs};
 use crate::objective::{Objective, Part};
-use crate::{Architecture, Samples};
+use crate::{Architecture, Loss, Samples};
 
 pub(super) struct FullBatch<'a, V: Vector> {
     zero: V,
@@ -51,7 +51,7 @@ impl<'a, V: Vector> FullBatch<'a, V> {
         };
         self.rows.load(weights);
         let (gain, mut squares) = (with_gradient.then(|| self.zero.constant(1.0)), 0.0);
-        sheets.iter().for_each(|sheet| self.rows.pass(sheet, gain, &mut squares));
+        sheets.iter().for_each(|sheet| self.rows.pass(sheet, Loss::Squared, gain, &mut squares));
         squares / samples.targets().len() as f64
     }
 }
@@ -88,7 +88,7 @@ impl<V: Vector> Objective for FullBatch<'_, V> {
                 .then(|| self.stand_in.get_or_insert_with(|| Rows::new(self.zero, shape, SHEET_LINES)));
             stand_in.iter_mut().for_each(|rows| rows.load(shape_weights));
             for sheet in &self.training.1 {
-                self.rows.pass(sheet, Some(self.zero.constant(1.0)), &mut 0.0);
+                self.rows.pass(sheet, Loss::Squared, Some(self.zero.constant(1.0)), &mut 0.0);
                 stand_in.iter_mut().for_each(|rows| rows.forward(&sheet.inputs, sheet.lines));
                 normal.add(stand_in.as_deref_mut().unwrap_or(&mut self.rows), sheet);
             }

@@ -97,7 +97,13 @@ impl<V: Vector> Passes<V> for Together<V> {
                 let targets = &self.targets[first * placement.output().width..];
                 forward(zero, placement, weights, inputs, lines, &mut self.outputs);
                 let block = Block { placement, outputs: &self.outputs, first: 0, lines };
-                self.backward.start(block, targets, [gain, zero.constant(1.0)], &mut bundle.recent_squares);
+                self.backward.start(
+                    block,
+                    targets,
+                    bundle.learner.loss,
+                    [gain, zero.constant(1.0)],
+                    &mut bundle.recent_squares,
+                );
                 self.backward.add_gradient(
                     block,
                     weights,

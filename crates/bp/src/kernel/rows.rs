@@ -9,7 +9,7 @@ use super::packed::{SHEET_LINES, Sheet, pack};
 use super::placement::Placement;
 use super::unroll::compiled;
 use super::vector::{Operand, Real, Shared, Vector};
-use crate::{Architecture, Network};
+use crate::{Architecture, Loss, Network};
 
 /// A network's weights, with room for its passes.
 pub(super) struct Rows<V: Vector> {
@@ -62,13 +62,19 @@ impl<V: Vector> Rows<V> {
         forward(self.zero, &self.placement, &self.weights, inputs, lines, &mut self.outputs);
     }
 
-    /// Adds a sheet's `Σ (d − O)²` to `squares`, and `gain` times its gradient of `E`, if any, to the sums.
-    pub(super) fn pass(&mut self, sheet: &Sheet<V>, gain: Option<V>, squares: &mut f64) {
+    /// Adds a sheet's `Σ (d − O)²` to `squares`, and `gain` times the gradient of its `loss`, if any, to the sums.
+    pub(super) fn pass(&mut self, sheet: &Sheet<V>, loss: Loss, gain: Option<V>, squares: &mut f64) {
         self.forward(&sheet.inputs, sheet.lines);
         let (zero, placement) = (self.zero, &self.placement);
         let block = Block { placement, outputs: &self.outputs, first: 0, lines: sheet.lines };
         self.squares.fill(zero);
-        self.backward.start(block, &sheet.targets, [gain.unwrap_or(zero), sheet.presence], &mut self.squares);
+        self.backward.start(
+            block,
+            &sheet.targets,
+            loss,
+            [gain.unwrap_or(zero), sheet.presence],
+            &mut self.squares,
+        );
         if gain.is_some() {
             let (sums, is_first) = (&mut self.sums[sheet.strand], sheet.strand == self.begun);
             sums.resize(placement.len.next_multiple_of(V::LANES), zero);

@@ -5,7 +5,8 @@ use std::iter::zip;
 use super::performance::{Performance, Point};
 use super::trainer::{Trainer, moved};
 use crate::objective::Objective;
-use crate::update::{AdaptiveRate, Number};
+use crate::rate::AdaptiveRate;
+use crate::update::Number;
 use crate::{Job, Parameter, Stop};
 
 /// `ΔW = mc · ΔW − (1 − mc) · lr · g`. With an adaptive rate, a step that raises the error too far is undone.

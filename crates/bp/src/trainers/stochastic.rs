@@ -2,12 +2,13 @@
 
 use super::trainer::Trainer;
 use crate::objective::{Objective, Part};
-use crate::update::{AdaptiveRate, Learner};
+use crate::rate::RateRule;
+use crate::update::Learner;
 use crate::{Job, Stop};
 
 pub(super) struct Stochastic {
     learner: Learner<f64>,
-    adaptive: Option<AdaptiveRate>,
+    rule: Option<RateRule>,
     batch: usize,
     /// With the full batch, this and `mse` belong to the current weights between epochs.
     gradient: Vec<f64>,
@@ -24,7 +25,7 @@ impl Stochastic {
         } else {
             objective.mse(weights, Part::Training)
         };
-        Self { learner: Learner::new(job), adaptive: AdaptiveRate::of(&job.training), batch, gradient, mse }
+        Self { learner: Learner::new(job), rule: RateRule::of(&job.training), batch, gradient, mse }
     }
 
     fn update(&mut self) {
@@ -65,8 +66,8 @@ impl Trainer for Stochastic {
     fn epoch(&mut self, objective: &mut dyn Objective) -> Result<(), Stop> {
         let error =
             if self.batch == objective.rows() { self.full_batch(objective) } else { self.batches(objective) };
-        if let Some(adaptive) = &mut self.adaptive {
-            self.learner.rate *= adaptive.after_epoch(error);
+        if let Some(rule) = &mut self.rule {
+            self.learner.rate *= rule.after_epoch(error);
         }
         Ok(())
     }

@@ -1,8 +1,8 @@
 //! A result depends on its own job and the samples, and on nothing else.
 
 use bp::{
-    Activation, Algorithm, Architecture, Batch, Init, Job, Network, Parameter, Precision, Samples, Simd,
-    Stop, Trained,
+    Activation, Algorithm, Architecture, Batch, Init, Job, Loss, Network, Parameter, Precision, Samples,
+    Simd, Stop, Trained,
 };
 
 use crate::fixtures::{Random, job, training};
@@ -22,12 +22,14 @@ fn mixed_jobs(seed: u64, count: usize) -> (Vec<Job>, Samples, Samples) {
             (Parameter::LearningRate, [0.003, 0.02, 0.1, 1e30]),
             (Parameter::Momentum, [0.0, 0.0, 0.5, 0.9]),
             (Parameter::WeightDecay, [0.0, 0.0, 0.0, 0.01]),
+            (Parameter::FinalRate, [1.0, 1.0, 0.0, 0.3]),
         ] {
             training = training.clone().with(parameter, random.pick(&values)).unwrap_or(training);
         }
         if algorithm.default_batch().is_some() {
             training.batch =
                 random.pick(&[Batch::Samples(1), Batch::Samples(1), Batch::Samples(6), Batch::Full]);
+            training.loss = random.pick(&[Loss::Squared, Loss::Squared, Loss::Absolute]);
         }
         (training.patience, training.goal) = (random.count(0, 2), random.pick(&[0.0, 0.0, 0.2]));
         training.precision = random.pick(&Precision::ALL);

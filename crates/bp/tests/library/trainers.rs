@@ -3,7 +3,7 @@
 use std::iter::zip;
 
 use bp::plain::{self, Plain};
-use bp::{Algorithm, Architecture, Batch, Job, Network, Parameter, Precision, Samples};
+use bp::{Algorithm, Architecture, Batch, Job, Loss, Network, Parameter, Precision, Samples};
 
 use crate::fixtures::{Random, assert_close, job, training};
 
@@ -121,4 +121,62 @@ fn weight_decay_leads_every_trainer_to_the_same_ridge_solution() {
         let tolerance = if algorithm == Algorithm::BpAdaptive { 0.05 } else { 1e-3 };
         assert_close(trained.network.weights(), &[2.4, 0.8, 2.4, 0.8], tolerance, algorithm);
     }
+}
+
+/// With its input at zero, this network's output is its bias.
+fn constant() -> Network {
+    Network::new(Architecture::new(1, &[], 1), vec![0.0; 2]).unwrap()
+}
+
+#[test]
+fn absolute_errors_find_the_median_where_squares_find_the_mean() {
+    let samples =
+        Samples::from_rows([1.0, 2.0, 3.0, 4.0, 40.0].repeat(60).into_iter().map(|target| ([0.0], [target])))
+            .unwrap();
+    for batch in [Batch::Samples(5), Batch::Samples(260), Batch::Full] {
+        for (loss, expected) in [(Loss::Squared, 10.0), (Loss::Absolute, 3.0)] {
+            let settings = [(Parameter::LearningRate, 0.5), (Parameter::FinalRate, 0.0)];
+            let mut training = training(Algorithm::Bp, 200, &settings);
+            (training.batch, training.loss) = (batch, loss);
+            let bias = constant().train(&training, &samples, None).unwrap().network.weights()[1];
+            assert_close(&[bias], &[expected], 1e-3, (batch, loss));
+        }
+    }
+    let mut squares_only = training(Algorithm::Trainlm, 1, &[]);
+    squares_only.loss = Loss::Absolute;
+    assert_eq!(
+        constant().train(&squares_only, &samples, None),
+        Err(bp::Error::SquaresOnly(Algorithm::Trainlm))
+    );
+}
+
+#[test]
+fn a_falling_rate_follows_half_a_cosine() {
+    // Far below its target, the bias moves by the rate in each epoch.
+    let samples = Samples::from_rows([([0.0], [100.0])]).unwrap();
+    let mut training =
+        training(Algorithm::Bp, 4, &[(Parameter::LearningRate, 2.0), (Parameter::FinalRate, 0.5)]);
+    training.loss = Loss::Absolute;
+    let mut biases = vec![0.0];
+    let job = Job { start: constant(), training };
+    bp::train_with(&mut Plain, &job, &samples, None, &mut |_, weights| biases.push(weights[1])).unwrap();
+    let rates = Vec::from_iter(biases.windows(2).map(|pair| pair[1] - pair[0]));
+    assert_close(&rates, &[2.0, 1.5 + 0.125_f64.sqrt(), 1.5, 1.5 - 0.125_f64.sqrt()], 1e-12, "plain");
+    let on_kernel = job.start.train(&job.training, &samples, None).unwrap();
+    assert_close(&on_kernel.network.weights()[1..], &[6.5], 1e-6, "kernel");
+}
+
+#[test]
+fn a_shuffle_keeps_each_row_whole_and_favours_no_order() {
+    let mut orders = std::collections::BTreeMap::<String, usize>::new();
+    for seed in 0..1200 {
+        let mut samples = Samples::from_rows([1.0, 2.0, 3.0].map(|row| ([row, -row], [10.0 * row]))).unwrap();
+        samples.shuffle(seed);
+        assert!(
+            zip(samples.inputs().chunks(2), samples.targets())
+                .all(|(row, target)| row == [target / 10.0, -target / 10.0])
+        );
+        *orders.entry(format!("{:?}", samples.targets())).or_default() += 1;
+    }
+    assert!(orders.len() == 6 && orders.values().all(|count| (150..250).contains(count)), "{orders:?}");
 }

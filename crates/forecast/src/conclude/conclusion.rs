@@ -1,27 +1,30 @@
-//! Choosing in every fold, and judging what was chosen.
+//! Choosing in every fold of a pool, and judging what was chosen on each of its symbols.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use features::{Extra, is_interpolated};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use skill::{Forecasts, Intervals, Verdict};
+use skill::{Calibration, Forecasts};
 
 use super::{
     grid,
-    test_period::{Choice, SingleRepeats, TestPeriod},
+    judge::{Judged, judge},
+    linear::Linear,
+    retrain::{Chosen, Curve},
+    test_period::{Block, Forecasters},
 };
 use crate::{
     cache::Records,
     error::Result,
-    model::{Ballot, Model, NextStep, Source},
+    model::{Member, Model, Source},
     note::Note,
-    plan::SymbolPlan,
+    plan::Pool,
     select::Selection,
     spec::Combine,
-    sweep::{Leaders, Step, read_fold},
+    sweep::{Leaders, Span, Step, read_fold},
 };
 
-/// How a symbol's sweep ended.
+/// How a pool's sweep ended.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Concluded {
     pub(crate) networks: usize,
@@ -30,130 +33,146 @@ pub(crate) struct Concluded {
     pub(crate) conclusion: Option<Conclusion>,
 }
 
-/// All that is known of one symbol, but for its trials. P-values are not yet corrected for other symbols.
+/// All that is known of a pool, but for its trials.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Conclusion {
     /// One for each fold.
     pub(crate) selections: Vec<Selection>,
-    pub(crate) choice: Choice,
-    pub(crate) groups: Vec<Choice>,
-    pub(crate) linear: Option<Forecasts>,
-    pub(crate) p_value_grid: Option<f64>,
-    pub(crate) single_repeats: Option<SingleRepeats>,
-    pub(crate) intervals: Intervals,
+    /// Of the last fold's chosen configurations.
+    pub(crate) curves: BTreeMap<usize, Vec<Curve>>,
     pub(crate) model: Model,
-    pub(crate) next: Vec<NextStep>,
+    /// On the grid and its training.
     pub(crate) notes: Vec<Note>,
+    pub(crate) symbols: Vec<Judged>,
 }
 
-/// Concludes a symbol whose units are all in `records`.
+/// Concludes a pool whose units are all in `records`.
 pub(crate) fn conclude(
-    plan: &SymbolPlan,
+    pool: &Pool,
     records: &(dyn Records + 'static),
     leaders: &Leaders,
     step: &Step,
 ) -> Result<Concluded> {
     let (mut selections, mut notes, mut networks, mut diverged) = (Vec::new(), Vec::new(), 0, 0);
-    let mut errors = BTreeMap::<usize, Vec<f32>>::new();
-    for fold in 0..plan.folds.len() {
-        let selected = read_fold(plan, records, fold)?;
+    let mut errors = vec![BTreeMap::<usize, Vec<f32>>::new(); pool.symbols.len()];
+    for fold in 0..pool.folds.len() {
+        let selected = read_fold(pool, records, fold)?;
         networks += selected.configs.iter().map(|tested| tested.outcome.trials.len()).sum::<usize>();
         diverged += selected.configs.iter().map(|tested| tested.outcome.diverged()).sum::<usize>();
-        if fold + 1 == plan.folds.len() {
-            notes = grid::diagnose(plan, &selected);
+        if fold + 1 == pool.folds.len() {
+            notes = grid::diagnose(pool, &selected);
         }
-        selected
-            .errors
-            .into_iter()
-            .for_each(|(config, block)| errors.entry(config).or_default().extend(block));
+        for (config, blocks) in selected.errors {
+            errors
+                .iter_mut()
+                .zip(blocks)
+                .for_each(|(errors, block)| errors.entry(config).or_default().extend(block));
+        }
         selections.push(selected.selection);
     }
     if selections.iter().any(|selection| selection.overall.is_empty()) {
         return Ok(Concluded { networks, diverged, conclusion: None });
     }
     notes.extend((2 * diverged > networks).then_some(Note::MostDiverged { diverged, networks }));
-    if plan.design.spec().combine == Combine::Mean {
-        notes.extend(plan.range_note(selections.iter().flat_map(Selection::configs)));
+    if pool.design.spec().combine == Combine::Mean {
+        notes.extend(pool.range_note(selections.iter().flat_map(Selection::configs)));
     }
-    let (test, p_value_grid) =
-        rayon::join(|| TestPeriod::new(plan, &selections, leaders, step), || grid::p_value(plan, &errors));
+    let tested = |(fold, selection)| Tested::new(pool, fold, selection, leaders, step);
+    let folds = selections
+        .par_iter()
+        .enumerate()
+        .with_min_len(pool.at_a_time())
+        .map(tested)
+        .collect::<Result<_>>()?;
     Ok(Concluded {
         networks,
         diverged,
-        conclusion: Some(judge(plan, selections, test?, p_value_grid, notes)),
+        conclusion: Some(Conclusion::new(pool, selections, folds, &errors, notes)),
     })
 }
 
-fn judge(
-    plan: &SymbolPlan,
-    selections: Vec<Selection>,
-    mut test: TestPeriod,
-    mut p_value_grid: Option<f64>,
-    mut notes: Vec<Note>,
-) -> Conclusion {
-    let (design, series) = (plan.design, plan.series);
-    let mut choice = test.choice(plan, &selections, None).expect("every fold has an overall choice");
-    let intervals =
-        skill::intervals(&series.values, &test.calibration(plan, &selections[0]), &choice.forecasts);
-    notes.extend(skill::diagnose(&series.values, &choice.forecasts).into_iter().map(Note::Symptom));
-    let mut groups = Vec::new();
-    for group in 0..design.groups().len() {
-        match test.choice(plan, &selections, Some(group)) {
-            Some(choice) => groups.push(choice),
-            None => notes.push(Note::GroupLeftOut(design.group_label(group))),
-        }
-    }
-    notes.extend(
-        test.failed.iter().map(|&config| Note::RetrainingFailed(design.grid().distinguishing(config))),
-    );
-    let ballots = test.ballots(&selections, None).expect("every fold has an overall choice");
-    let counted = |origins: &BTreeSet<usize>| Some((origins.len(), series.dates[*origins.first()?]));
-    let abandoned = ballots.iter().flat_map(Ballot::abandoned).collect();
-    notes.extend(counted(&test.incomplete).map(|(origins, first)| Note::MissingInput { origins, first }));
-    notes.extend(counted(&abandoned).map(|(origins, first)| Note::SatOut { origins, first }));
-    if let Some(note) = interpolated(plan) {
-        groups.iter_mut().chain([&mut choice]).for_each(|choice| choice.assessment.withdraw_tests());
-        p_value_grid = None;
-        notes.push(note);
-    }
-    let is_win = Verdict::of(choice.assessment.p_value) == Verdict::BeatsRandomWalk;
-    let single_repeats = is_win.then(|| SingleRepeats::new(plan, &ballots));
+/// What is kept of one fold. Its networks go, so that memory does not grow with the folds.
+struct Tested {
+    /// One for each symbol.
+    blocks: Vec<Block>,
+    failed: BTreeSet<usize>,
+    /// From the first fold: each symbol's forecasts that set its first intervals.
+    calibration: Option<Vec<Forecasts>>,
+    /// From the last: the overall choice for past the end, and the curves.
+    last: Option<(Vec<Member>, Curves)>,
+}
 
-    let last = &selections[selections.len() - 1].overall;
-    let model = Model {
-        symbol: series.symbol.clone(),
-        members: last.iter().filter_map(|candidate| test.members.remove(&candidate.config)).collect(),
-        combine: design.spec().combine,
-        calibration: intervals.calibration.clone(),
-        trained_on: Some(Source::of(series)),
-    };
-    let (next, on_next) = model.predict(series).expect("the model was trained on this series");
-    notes.extend(on_next);
-    let linear = test.linear;
-    Conclusion {
-        selections,
-        choice,
-        groups,
-        linear,
-        p_value_grid,
-        single_repeats,
-        intervals,
-        model,
-        next,
-        notes,
+/// Of each chosen configuration's repeats.
+type Curves = BTreeMap<usize, Vec<Curve>>;
+
+impl Tested {
+    fn new(pool: &Pool, fold: usize, selection: &Selection, leaders: &Leaders, step: &Step) -> Result<Self> {
+        let linear = (!pool.design.spec().split.has_no_test()).then(|| Linear::new(pool, fold)).flatten();
+        let forecasters = Forecasters {
+            pool,
+            fold,
+            selection,
+            chosen: Chosen::new(pool, fold, selection, leaders, step)?,
+            linear,
+        };
+        let (symbols, chosen) = (pool.symbols.par_iter(), &forecasters.chosen);
+        let members =
+            || selection.overall.iter().map(|candidate| chosen.member(candidate.config, Span::All).clone());
+        Ok(Self {
+            blocks: symbols.clone().map(|symbol| forecasters.block(symbol)).collect(),
+            failed: chosen.failed.clone(),
+            calibration: (fold == 0).then(|| symbols.map(|symbol| forecasters.calibration(symbol)).collect()),
+            last: (fold + 1 == pool.folds.len()).then(|| (members().collect(), chosen.curves())),
+        })
     }
 }
 
-/// The note, if the test rows of the series or of one of its inputs hold the future.
-fn interpolated(plan: &SymbolPlan) -> Option<Note> {
-    let series = plan.series;
-    let used = BTreeSet::from_iter(
-        plan.all_features().flat_map(|features| &features.extra).filter_map(Extra::column),
-    );
-    let inputs = series.columns.iter().filter(|column| used.contains(column.name.as_str()));
-    let mut all =
-        [(None, &series.values)].into_iter().chain(inputs.map(|column| (Some(&column.name), &column.values)));
-    let tested = plan.folds[0].test.range().start..series.values.len();
-    all.find(|(_, values)| is_interpolated(&series.dates, values, tested.clone()))
-        .map(|(name, _)| Note::Interpolated(name.cloned()))
+impl Conclusion {
+    fn new(
+        pool: &Pool,
+        selections: Vec<Selection>,
+        mut folds: Vec<Tested>,
+        errors: &[BTreeMap<usize, Vec<f32>>],
+        mut notes: Vec<Note>,
+    ) -> Self {
+        let (design, last) = (pool.design, &selections[selections.len() - 1]);
+        let is_left_out =
+            |&group: &usize| selections.iter().any(|selection| selection.groups[group].is_empty());
+        notes.extend(
+            (0..design.groups().len())
+                .filter(is_left_out)
+                .map(|group| Note::GroupLeftOut(design.group_label(group))),
+        );
+        let failed = BTreeSet::from_iter(folds.iter().flat_map(|fold| &fold.failed));
+        notes.extend(
+            failed.into_iter().map(|&config| Note::RetrainingFailed(design.grid().distinguishing(config))),
+        );
+
+        let calibration = folds[0].calibration.take().expect("the first fold has it");
+        let (members, curves) =
+            folds.last_mut().and_then(|fold| fold.last.take()).expect("the last fold has them");
+        let mut by_fold = Vec::from_iter(folds.into_iter().map(|fold| fold.blocks.into_iter()));
+        let blocks = Vec::from_iter(
+            pool.symbols.iter().map(|_| Vec::from_iter(by_fold.iter_mut().filter_map(Iterator::next))),
+        );
+        let judged =
+            |(at, symbol): (usize, _)| judge(pool, symbol, last, &blocks[at], &errors[at], &calibration[at]);
+        let mut symbols: Vec<Judged> = pool.symbols.par_iter().enumerate().map(judged).collect();
+
+        let model = Model {
+            symbol: pool.name().to_owned(),
+            is_pooled: design.spec().pooled,
+            members,
+            combine: design.spec().combine,
+            calibration: Calibration::median(symbols.iter().map(|judged| &judged.intervals.calibration)),
+            trained_on: Source::of_all(pool.symbols.iter().map(|symbol| symbol.series)),
+        };
+        symbols.par_iter_mut().zip(&pool.symbols).for_each(|(judged, symbol)| {
+            let (next, notes) =
+                model.next(symbol.series, &pool.means).expect("the model was trained on this series");
+            judged.next = next;
+            judged.notes.extend(notes);
+        });
+        Self { selections, curves, model, notes, symbols }
+    }
 }

@@ -1,43 +1,82 @@
-//! The linear baseline: least squares on the grid's own inputs, chosen and refitted as the networks are.
+//! The linear baselines: least squares on the grid's own inputs, chosen and refitted as the networks are;
+//! and for volatility, HAR.
 
-use std::{collections::BTreeSet, ops::Range};
+use std::collections::BTreeSet;
 
 use bp::Activation;
-use features::{Features, Fold, Rows, Scale, Training};
+use features::{Features, Inputs, Mode, PanelMeans, Scale, Target, Windows};
 use rayon::prelude::*;
-use skill::Forecasts;
+use skill::{Forecasts, moments::rms};
 
-use crate::{model::Forecaster, plan::SymbolPlan, regressor::Problem, spec::Recipe};
+use crate::{
+    model::Forecaster,
+    plan::{Pool, SymbolPlan},
+    regressor::{Preprocessor, Problem},
+    spec::Recipe,
+    sweep::{Pooling, Span, Validation, Windowed},
+};
 
-/// A hybrid without its network is this model.
-const LINEAR: Recipe = Recipe { scale: Scale::Zscore, hybrid: true, output: Activation::Linear };
+/// A hybrid without its network is such a model.
+const LINEAR: Recipe =
+    Recipe { scale: Scale::Zscore, hybrid: true, output: Activation::Linear, shuffle: false };
 
-/// Its forecasts of a fold's test block; none if nothing can be fitted.
-pub(super) fn forecast(plan: &SymbolPlan, fold: &Fold) -> Option<Forecasts> {
-    let forecast_from = |features: &Features, rows: &Rows<Training>, origins: Range<usize>| {
-        let inputs = plan.inputs(features);
-        let problem = Problem::new(LINEAR, plan.training_windows(&inputs, rows), None)?;
-        Some(
-            Forecaster::new(&problem.preprocessor, &inputs, origins)
-                .forecast(None)
-                .floored(&plan.series.values),
-        )
-    };
-    let candidates = BTreeSet::from_iter(plan.all_features().filter(|features| features.steps == plan.steps));
-    let validation_rmse = |&features: &_| {
-        let forecasts = forecast_from(features, &fold.training, fold.validation.origins(plan.steps))?;
-        Some((forecasts.rmse(&plan.series.values), features))
-    };
-    let best = match candidates.len() {
-        1 => *candidates.first()?,
-        _ => {
-            candidates
-                .par_iter()
-                .filter_map(validation_rmse)
-                .min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(b.1)))?
-                .1
+/// Least squares, ready for one fold's test block.
+pub(super) struct Linear<'a>(&'a Features, Preprocessor);
+
+impl<'a> Linear<'a> {
+    /// None if nothing can be fitted.
+    pub(super) fn new(pool: &'a Pool, fold: usize) -> Option<Self> {
+        let fit =
+            |features, span| Some(Windowed::of(pool, features, LINEAR, fold, span)?.problem.preprocessor);
+        let validation_rmse = |&features: &&'a Features| {
+            let linear = fit(features, Span::Trials)?;
+            let of_symbol = |symbol: &SymbolPlan| {
+                let inputs = pool.inputs(features, symbol);
+                let rows = Validation::new(&linear, &inputs, symbol, fold);
+                let forecasts = rows.forecast(None);
+                (
+                    Some(rms(rows.actual.iter().zip(&forecasts).map(|(actual, own)| actual - own))),
+                    forecasts.len(),
+                )
+            };
+            Some((Pooling::new(pool, fold).rms(pool.symbols.iter().map(of_symbol))?, features))
+        };
+        let candidates =
+            Vec::from_iter(BTreeSet::from_iter(pool.all_features().filter(|each| each.steps == pool.steps)));
+        let scored = candidates.par_iter().with_min_len(pool.at_a_time()).filter_map(validation_rmse);
+        let best = match candidates[..] {
+            [only] => only,
+            _ => scored.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(b.1)))?.1,
+        };
+        Some(Self(best, fit(best, if pool.design.spec().retrain { Span::BeforeTest } else { Span::Trials })?))
+    }
+
+    pub(super) fn forecast(&self, pool: &Pool, symbol: &SymbolPlan, fold: usize) -> Forecasts {
+        let Self(features, linear) = self;
+        let origins = symbol.folds[fold].test_origins(features.steps);
+        Forecaster::new(linear, &pool.inputs(features, symbol), origins)
+            .forecast(None)
+            .floored(&symbol.series.values)
+    }
+}
+
+/// Corsi's regression on the means of the last 1, 5 and 22 rows, fitted to this symbol alone before each
+/// fold's test. Where it has too few rows for that, the random walk stands in.
+pub(super) fn har(symbol: &SymbolPlan, steps: usize) -> Forecasts {
+    let extra = ["ma(5)", "ma(22)"].map(|mean| mean.parse().expect("it is well formed")).to_vec();
+    let features =
+        Features { target: Target::Level, lags: 1, extra, mode: Mode::MultiStep, steps, framing: None };
+    let inputs = Inputs::new(&features, symbol.series, &PanelMeans::default()).expect("it reads no column");
+    let block = |fold: &features::Fold| {
+        let (mut windows, origins) = (Windows::with_capacity(&features, 0), fold.test_origins(steps));
+        inputs.add_training(&fold.before_test(), &mut windows);
+        match Some(windows)
+            .filter(|all| !Pool::are_too_few(&features, all.count()))
+            .and_then(|all| Problem::new(LINEAR, 0, all, None))
+        {
+            Some(problem) => Forecaster::new(&problem.preprocessor, &inputs, origins).forecast(None),
+            None => Forecasts::random_walk(&symbol.series.values, origins, steps),
         }
     };
-    let rows = if plan.design.spec().retrain { fold.before_test() } else { fold.training.clone() };
-    forecast_from(best, &rows, fold.test_origins(plan.steps))
+    Forecasts::joined(symbol.folds.iter().map(block)).floored(&symbol.series.values)
 }

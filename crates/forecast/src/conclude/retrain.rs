@@ -1,54 +1,104 @@
-//! From a chosen configuration to the networks that forecast.
+//! From the chosen configurations to the networks that forecast.
 
-use bp::{Job, Stop, Trained};
-use features::{Inputs, Rows, Training};
+use std::collections::{BTreeMap, BTreeSet};
+
+use bp::{CurvePoint, Job, Stop, Trained};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     error::Result,
     model::Member,
-    plan::SymbolPlan,
-    sweep::{Leaders, Step, Windowed},
+    plan::{Pool, Unit},
+    select::Selection,
+    sweep::{self, Leaders, Span, Step, Tried, Windowed},
 };
 
-/// A chosen configuration as the sweep left it in one fold.
-pub(super) struct Chosen<'a> {
-    plan: &'a SymbolPlan<'a>,
-    fold: usize,
-    config: usize,
-    pub(super) inputs: Inputs<'a>,
-    pub(super) repeats: Vec<Trained>,
-    /// Of those repeats, which fitted no validation row.
-    pub(super) member: Member,
+/// The learning curve of one network.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Curve {
+    /// The errors by epoch, in scaled units.
+    pub points: Vec<CurvePoint>,
+    /// The epoch whose weights were kept.
+    pub best_epoch: usize,
 }
 
-impl<'a> Chosen<'a> {
+/// One fold's chosen configurations, by their places in the grid.
+#[derive(Default)]
+pub(super) struct Chosen {
+    /// As the sweep left them.
+    pub(super) tried: BTreeMap<usize, Tried>,
+    /// Those that were trained again, on more rows.
+    retrained: BTreeMap<(usize, Span), Member>,
+    /// Those for which that failed.
+    pub(super) failed: BTreeSet<usize>,
+}
+
+impl Chosen {
     pub(super) fn new(
-        plan: &'a SymbolPlan,
+        pool: &Pool,
         fold: usize,
-        config: usize,
+        selection: &Selection,
         leaders: &Leaders,
         step: &Step,
     ) -> Result<Self> {
-        let rows =
-            Windowed::for_trials(plan, config, &plan.folds[fold]).expect("it was trained on these rows");
-        let repeats = leaders.take(fold, config).map_or_else(|| step.train(&rows, &rows.jobs(config)), Ok)?;
-        let member = rows.member(repeats.iter().map(|repeat| repeat.network.clone()).collect());
-        Ok(Self { plan, fold, config, inputs: rows.inputs, repeats, member })
+        let tried = |config: usize| {
+            let again = || Ok(sweep::train(pool, Unit { fold, configs: &[config] }, step)?.0.remove(0));
+            leaders.take(fold, config).map_or_else(again, Ok).map(|tried| (config, tried))
+        };
+        let configs = Vec::from_iter(selection.configs());
+        let tried: BTreeMap<_, _> =
+            configs.par_iter().copied().with_min_len(pool.at_a_time()).map(tried).collect::<Result<_>>()?;
+
+        let (for_tests, for_next) = pool.retrains();
+        let for_tests = configs.iter().filter(|_| for_tests).map(|&config| (config, Span::BeforeTest));
+        let for_next = selection.overall.iter().filter(|_| for_next && fold + 1 == pool.folds.len());
+        let again = Vec::from_iter(for_next.map(|candidate| (candidate.config, Span::All)).chain(for_tests));
+        let retrain = |&(config, span): &(usize, Span)| {
+            retrain(pool, config, fold, span, &tried[&config].repeats, step)
+        };
+        let members: Vec<_> =
+            again.par_iter().with_min_len(pool.at_a_time()).map(retrain).collect::<Result<_>>()?;
+        let mut chosen = Self { tried, ..Self::default() };
+        for (key, member) in again.into_iter().zip(members) {
+            chosen.failed.extend(member.is_none().then_some(key.0));
+            chosen.retrained.extend(member.map(|member| (key, member)));
+        }
+        Ok(chosen)
     }
 
-    /// Trains each repeat on `rows`, from its own start, for as many epochs as were best in its trial.
-    /// None if one diverges, or the rows hold no window.
-    pub(super) fn retrained(&self, rows: &Rows<Training>, step: &Step) -> Result<Option<Member>> {
-        let Some(rows) = Windowed::for_retraining(self.plan, self.config, &self.plan.folds[self.fold], rows)
-        else {
-            return Ok(None);
-        };
-        let mut jobs = rows.jobs(self.config);
-        for (Job { training, .. }, trial) in jobs.iter_mut().zip(&self.repeats) {
-            (training.epochs, training.patience, training.goal) = (trial.best_epoch, 0, 0.0);
-        }
-        let survivor = |trained: Trained| (trained.stop != Stop::Diverged).then_some(trained.network);
-        let networks: Option<_> = step.train(&rows, &jobs)?.into_iter().map(survivor).collect();
-        Ok(networks.map(|networks| rows.member(networks)))
+    /// The member that learnt from `span`; or where there is none, from the most rows short of that.
+    pub(super) fn member(&self, config: usize, span: Span) -> &Member {
+        let latest = self.retrained.range((config, Span::Trials)..=(config, span)).next_back();
+        latest.map_or(&self.tried[&config].member, |(_, member)| member)
     }
+
+    /// Of each configuration's repeats.
+    pub(super) fn curves(&self) -> BTreeMap<usize, Vec<Curve>> {
+        let curve = |repeat: &Trained| Curve { points: repeat.curve.clone(), best_epoch: repeat.best_epoch };
+        self.tried
+            .iter()
+            .map(|(&config, tried)| (config, tried.repeats.iter().map(curve).collect()))
+            .collect()
+    }
+}
+
+/// Trains each repeat on `span`, from its own start, for as many epochs as were best in its trial.
+/// None if one diverges, or the rows hold no window.
+fn retrain(
+    pool: &Pool,
+    config: usize,
+    fold: usize,
+    span: Span,
+    trials: &[Trained],
+    step: &Step,
+) -> Result<Option<Member>> {
+    let Some(rows) = Windowed::new(pool, config, fold, span) else { return Ok(None) };
+    let mut jobs = rows.jobs(config);
+    for (Job { training, .. }, trial) in jobs.iter_mut().zip(trials) {
+        (training.epochs, training.patience, training.goal) = (trial.best_epoch, 0, 0.0);
+    }
+    let survivor = |trained: Trained| (trained.stop != Stop::Diverged).then_some(trained.network);
+    let networks: Option<_> = step.train(&rows, &jobs)?.into_iter().map(survivor).collect();
+    Ok(networks.map(|networks| rows.member(networks)))
 }

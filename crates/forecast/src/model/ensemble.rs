@@ -1,16 +1,19 @@
 //! A choice as it is saved, and its forecast past the end of a series.
 
-use features::{Extra, Inputs, Series, Target};
+use features::{Extra, Inputs, PanelMeans, Series, Target};
 use serde::{Deserialize, Serialize};
 
 use super::{member::Member, source::Source, vote::Ballot};
 use crate::{error::Refusal, note::Note, spec::Combine};
 
-/// One symbol's choice, trained on all its rows. Any serde format saves it.
+/// A choice, trained on all rows. Any serde format saves it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Model {
-    /// Of the series that it learnt from.
+    /// Of the series that it learnt from, or `pooled`.
     pub symbol: String,
+    /// Whether it learnt from a whole panel, and so suits any symbol like those.
+    #[serde(default)]
+    pub is_pooled: bool,
     pub(crate) members: Vec<Member>,
     pub(crate) combine: Combine,
     pub(crate) calibration: skill::Calibration,
@@ -39,20 +42,48 @@ impl Model {
 
     /// The columns that a series needs beside its values.
     pub fn columns(&self) -> impl Iterator<Item = &str> {
-        self.members.iter().flat_map(|member| &member.features.extra).filter_map(Extra::column)
+        self.members.iter().flat_map(|member| member.features.columns())
     }
 
-    /// The forecast past the last row of `series`, and what should be said of it.
+    /// Whether one of its inputs is a mean over all symbols.
+    pub fn reads_the_panel(&self) -> bool {
+        self.members.iter().flat_map(|member| &member.features.extra).any(Extra::reads_the_panel)
+    }
+
+    /// Those means over `panel`, for all of `models`.
+    pub fn panel_means(models: &[Self], panel: &[Series]) -> PanelMeans {
+        let features = models.iter().flat_map(|model| &model.members).map(|member| &member.features);
+        PanelMeans::new(features, &Vec::from_iter(panel))
+    }
+
+    /// The forecast past the last row of `series`, and what should be said of it. Only a model that
+    /// reads the panel needs more `means` than the default.
     ///
     /// # Panics
     /// Unless it [is whole](Self::is_whole).
-    pub fn predict(&self, series: &Series) -> Result<(Vec<NextStep>, Vec<Note>), Refusal> {
-        let (source, last) = (Source::of(series), self.check_length(series)?);
-        self.trained_on.as_ref().map_or(Ok(()), |own| own.check_frequency(&source))?;
-        let other_scale = self.trained_on.as_ref().and_then(|own| own.other_scale(&source));
+    pub fn predict(
+        &self,
+        series: &Series,
+        means: &PanelMeans,
+    ) -> Result<(Vec<NextStep>, Vec<Note>), Refusal> {
+        self.check_length(series)?;
+        self.trained_on.as_ref().map_or(Ok(()), |own| own.check_frequency(&Source::of(series)))?;
+        self.next(series, means)
+    }
+
+    /// The same without those checks.
+    pub(crate) fn next(
+        &self,
+        series: &Series,
+        means: &PanelMeans,
+    ) -> Result<(Vec<NextStep>, Vec<Note>), Refusal> {
+        let (last, is_framed) =
+            (series.values.len() - 1, |member: &Member| member.features.framing.is_some());
+        let trained_on = self.trained_on.as_ref().filter(|_| !self.members.iter().all(is_framed));
+        let other_scale = trained_on.and_then(|own| own.other_scale(&Source::of(series)));
         let (mut votes, mut is_complete) = (Vec::new(), true);
         for member in &self.members {
-            let inputs = Inputs::new(&member.features, series).map_err(|missing| {
+            let inputs = Inputs::new(&member.features, series, means).map_err(|missing| {
                 Refusal::new(
                     "data.source",
                     missing,
@@ -61,7 +92,8 @@ impl Model {
             })?;
             is_complete &= inputs.is_complete(last);
             let mut vote = member.vote(&inputs, last..last + 1, self.combine);
-            vote.takes_part[0] &= other_scale.is_none() || member.features.target == Target::LogReturn;
+            vote.takes_part[0] &=
+                other_scale.is_none() || is_framed(member) || member.features.target == Target::LogReturn;
             votes.push(vote);
         }
         let ballot = Ballot(votes.iter().collect());
@@ -84,15 +116,14 @@ impl Model {
         Ok(((1..).zip(path).map(step).collect(), notes.into_iter().flatten().collect()))
     }
 
-    /// The last row, if there are enough before it.
-    fn check_length(&self, series: &Series) -> Result<usize, Refusal> {
+    fn check_length(&self, series: &Series) -> Result<(), Refusal> {
         let features = || self.members.iter().map(|member| &member.features);
         let reach = features().map(|features| features.reach()).max().unwrap_or(1);
         let settled = features().map(|features| features.rows_to_settle()).max().unwrap_or(1);
         // Its indicators need be no more settled than they were in training.
         let settled = settled.min(self.trained_on.as_ref().map_or(0, |source| source.rows));
         let cause = match series.values.len() {
-            rows if rows >= reach.max(settled) => return Ok(rows - 1),
+            rows if rows >= reach.max(settled) => return Ok(()),
             rows if settled > reach => {
                 format!("too few rows: the model's indicators take {settled} to settle, and there are {rows}")
             }

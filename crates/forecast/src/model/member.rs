@@ -37,7 +37,7 @@ impl<'a> Forecaster<'a> {
         let Self { preprocessor, inputs, origins, direct } = self;
         self.table(match direct {
             Some(rows) => inputs.decode(origins.clone(), rows.predict(network)),
-            None => inputs.roll(origins.clone(), |rows| preprocessor.prepare(rows.to_vec()).predict(network)),
+            None => inputs.roll(origins.clone(), |rows| preprocessor.prepare(rows).predict(network)),
         })
     }
 

@@ -28,6 +28,12 @@ impl Source {
         Self { rows: series.values.len(), step_seconds: usual_step(&series.dates), size }
     }
 
+    /// Of a pool: its longest series, with the rows of its shortest.
+    pub(crate) fn of_all<'a>(pool: impl Iterator<Item = &'a Series> + Clone) -> Option<Self> {
+        let rows = pool.clone().map(|series| series.values.len()).min()?;
+        Some(Self { rows, ..Self::of(pool.max_by_key(|series| series.values.len())?) })
+    }
+
     pub(super) fn check_frequency(&self, other: &Self) -> Result<(), Refusal> {
         match self.step_seconds.zip(other.step_seconds) {
             Some((own, found)) if own.max(found) > OTHER_FREQUENCY * own.min(found) => {

@@ -1,9 +1,11 @@
-//! Which features a series can bear, judged by its rows before the test alone.
+//! Which features a pool can bear, judged by its rows before the test alone.
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use features::{Features, Fold, Inputs, Series};
+use features::{Extra, Features, Inputs, PanelMeans};
+use words::Language;
 
+use super::symbol::SymbolPlan;
 use crate::{
     error::Refusal,
     note::{Note, Obstacle},
@@ -11,61 +13,82 @@ use crate::{
 
 /// The fewest training windows for any network. It also needs more windows than it has inputs.
 const FEWEST_WINDOWS: usize = 8;
-/// Values beyond this are refused, so that no sum of squared errors can overflow.
-const LARGEST_VALUE: f64 = 1e60;
-/// Rows x (inputs + steps). A few copies of that many numbers are in memory on each thread.
-const MOST_WINDOW_VALUES: usize = 100_000_000;
+/// Rows x (inputs + steps).
+const MOST_WINDOW_VALUES: usize = 400_000_000;
 const MOST_SKIP_NOTES: usize = 8;
 
 pub(super) fn fewest_windows(features: &Features) -> usize {
     FEWEST_WINDOWS.max(features.input_count() + 1)
 }
 
-/// Refuses a series that breaks the rules of its type, or lacks one of `columns`.
-pub(super) fn check_shape(series: &Series, columns: &BTreeSet<&str>) -> Result<(), Refusal> {
-    let rows = series.values.len();
-    let is_whole = rows > 0
-        && series.dates.len() == rows
-        && series.dates.is_sorted_by(|earlier, later| earlier < later)
-        && series.values.iter().all(|value| value.is_finite())
-        && series.columns.iter().all(|column| column.values.len() == rows);
-    if !is_whole {
-        let help = "give rising dates, and for each a finite value and a cell of every column";
-        return Err(Refusal::new("data.source", "this is not a whole series", help));
-    }
-    match columns.iter().find(|name| series.columns.iter().all(|column| column.name != **name)) {
-        Some(name) => Err(Refusal::new("features.extra", format!("there is no column \"{name}\""), "add it")),
-        None => Ok(()),
-    }
-}
+/// Each of the grid's features as it applies to a pool, or none where it is skipped.
+pub(super) type Adapted = Vec<Option<Arc<Features>>>;
 
-/// Refuses a series that no configuration at all could forecast.
-pub(super) fn check_values(series: &Series, first: &Fold) -> Result<(), Refusal> {
-    let training = &series.values[first.training.range()];
-    if training.len() > 1 && is_constant(training) {
-        let cause =
-            format!("the series is constant: all {} training rows are {}", training.len(), training[0]);
+/// With what to say of the changes.
+pub(super) fn adapted(
+    grid: &[Arc<Features>],
+    symbols: &[SymbolPlan],
+    means: &PanelMeans,
+) -> Result<(Adapted, Vec<Note>), Refusal> {
+    let training = |symbol: &SymbolPlan| symbol.folds[0].training.range();
+    let first = &symbols[0].series.values[training(&symbols[0])];
+    if first.len() > 1 && symbols.iter().all(|symbol| is_constant(&symbol.series.values[training(symbol)])) {
+        let cause = format!("the series is constant: all {} training rows are {}", first.len(), first[0]);
         return Err(Refusal::new(
             "data.column",
             cause,
             "name a column that varies in data.column (--column)",
         ));
     }
-    let columns = std::iter::once(&series.values).chain(series.columns.iter().map(|column| &column.values));
-    let mut cells = columns.flat_map(|values| series.dates.iter().zip(values));
-    if let Some((date, value)) = cells.find(|(_, value)| value.abs() > LARGEST_VALUE) {
-        let cause = format!("a value at {date} is {value:e}, and the limit is {LARGEST_VALUE:e}");
-        return Err(Refusal::new(
-            "data.column",
-            cause,
-            "correct the value, or give the series in larger units",
+    let never_varies = |name: &&str| {
+        symbols.iter().all(|symbol| {
+            symbol.series.column(name).is_ok_and(|values| is_constant(&values[training(symbol)]))
+        })
+    };
+    let mut constant = BTreeSet::from_iter(grid.iter().flat_map(|features| features.columns()));
+    constant.retain(never_varies);
+    let is_undated = symbols[0].series.dates[0].day().is_none();
+    let is_idle = |extra: &Extra| {
+        is_undated && extra.reads_the_dates() || extra.columns().any(|name| constant.contains(name))
+    };
+    let mut notes = Vec::from_iter(constant.iter().map(|&column| Note::ConstantColumn(column.into())));
+    let mut extras = grid.iter().flat_map(|features| &features.extra);
+    notes.extend(
+        extras
+            .find(|extra| is_undated && extra.reads_the_dates())
+            .map(|extra| Note::ConstantColumn(extra.to_string())),
+    );
+
+    let without_idle = |features: &Arc<Features>| {
+        let mut features = features.clone();
+        if features.extra.iter().any(is_idle) {
+            Arc::make_mut(&mut features).extra.retain(|extra| !is_idle(extra));
+        }
+        features
+    };
+    let check = |features: &Arc<Features>| match features.unknown_future() {
+        Some(extra) => Err(Obstacle::UnknownFuture(extra.clone())),
+        None => bearable(without_idle(features), symbols, means),
+    };
+    let mut adapted = Vec::from_iter(grid.iter().map(check));
+    if let (Err(obstacle), true) = (adapted[0].clone(), adapted.iter().all(Result::is_err)) {
+        for (features, result) in grid.iter().zip(&mut adapted) {
+            if let Err(Obstacle::TooFewWindows { .. }) = result {
+                *result = with_fewer_lags(without_idle(features), symbols, means).map_or(result.clone(), Ok);
+            }
+        }
+        let (setting, help) = obstacle.remedy();
+        let lags = adapted.iter().flatten().map(|features| features.lags).max();
+        notes.push(Note::FewerLags(
+            lags.ok_or_else(|| Refusal::new(setting, obstacle.text(Language::English), help))?,
         ));
     }
-    Ok(())
+    notes.extend(skip_notes(adapted.iter().filter_map(|features| features.as_ref().err())));
+    Ok((adapted.into_iter().map(Result::ok).collect(), notes))
 }
 
 /// A note for each distinct obstacle, up to a few.
-pub(super) fn skip_notes<'a>(obstacles: impl Iterator<Item = &'a Obstacle>) -> Vec<Note> {
+fn skip_notes<'a>(obstacles: impl Iterator<Item = &'a Obstacle>) -> Vec<Note> {
     let mut seen = BTreeSet::new();
     let mut distinct = obstacles.filter(|obstacle| seen.insert(format!("{obstacle:?}")));
     let mut notes: Vec<Note> = distinct.by_ref().take(MOST_SKIP_NOTES).cloned().map(Note::Skipped).collect();
@@ -73,43 +96,48 @@ pub(super) fn skip_notes<'a>(obstacles: impl Iterator<Item = &'a Obstacle>) -> V
     notes
 }
 
-/// The further columns that hold one value, or none, over the training rows.
-pub(super) fn constant_columns<'a>(series: &'a Series, first: &Fold) -> BTreeSet<&'a str> {
-    let constant = series.columns.iter().filter(|column| is_constant(&column.values[first.training.range()]));
-    constant.map(|column| column.name.as_str()).collect()
-}
-
 fn is_constant(values: &[f64]) -> bool {
     let mut known = values.iter().filter(|value| value.is_finite());
     known.next().is_none_or(|first| known.all(|value| value == first))
 }
 
-/// `features` as they apply to `series`: without its `constant` columns.
-pub(super) fn adapt(
-    mut features: Arc<Features>,
-    series: &Series,
-    first: &Fold,
-    constant: &BTreeSet<&str>,
+fn bearable(
+    features: Arc<Features>,
+    symbols: &[SymbolPlan],
+    means: &PanelMeans,
 ) -> Result<Arc<Features>, Obstacle> {
-    if let Some(extra) = features.unknown_future() {
-        return Err(Obstacle::UnknownFuture(extra.clone()));
+    let not_positive = |SymbolPlan { series, folds, .. }: &SymbolPlan| {
+        let row = folds[0].before_test().range().find(|&row| series.values[row] <= 0.0)?;
+        Some(Obstacle::NotPositive { date: series.dates[row], value: series.values[row] })
+    };
+    // A few such symbols lose some windows, and do not cost the others their target.
+    let mut obstacles = symbols.iter().filter(|_| features.target.is_logarithmic()).filter_map(not_positive);
+    if let Some(first) = obstacles.next().filter(|_| 2 * (1 + obstacles.count()) > symbols.len()) {
+        return Err(first);
     }
-    if !constant.is_empty() {
-        let extra = &mut Arc::make_mut(&mut features).extra;
-        extra.retain(|extra| extra.column().is_none_or(|column| !constant.contains(column)));
-    }
-    if features.target.is_logarithmic()
-        && let Some(row) = first.before_test().range().find(|&row| series.values[row] <= 0.0)
-    {
-        return Err(Obstacle::NotPositive { date: series.dates[row], value: series.values[row] });
-    }
-    let (rows, width) = (series.values.len(), features.input_count() + features.steps);
+    let rows: usize = symbols.iter().map(|symbol| symbol.series.values.len()).sum();
+    let width = features.input_count() + features.steps;
     if rows.saturating_mul(width) > MOST_WINDOW_VALUES {
         return Err(Obstacle::TooManyValues { rows, width, limit: MOST_WINDOW_VALUES });
     }
-    let needed = fewest_windows(&features);
-    if !Inputs::new(&features, series).is_ok_and(|inputs| inputs.has_windows(&first.training, needed)) {
-        return Err(Obstacle::too_few_windows(&features, first.training.range().len(), needed));
+    let (needed, mut found) = (fewest_windows(&features), 0);
+    for SymbolPlan { series, folds, .. } in symbols {
+        if found < needed {
+            found += Inputs::new(&features, series, means)
+                .map_or(0, |inputs| inputs.count_training(&folds[0].training, needed));
+        }
     }
-    Ok(features)
+    let rows = symbols.iter().map(|symbol| symbol.folds[0].training.range().len()).sum();
+    if found < needed { Err(Obstacle::too_few_windows(&features, rows, needed)) } else { Ok(features) }
+}
+
+/// With the most lags that leave enough windows, if any number does.
+fn with_fewer_lags(
+    features: Arc<Features>,
+    symbols: &[SymbolPlan],
+    means: &PanelMeans,
+) -> Option<Arc<Features>> {
+    let with = |lags: usize| bearable(Features { lags, ..(*features).clone() }.into(), symbols, means).ok();
+    let most = Vec::from_iter(1..features.lags).partition_point(|&lags| with(lags).is_some());
+    with(Some(most).filter(|&lags| lags > 0)?)
 }

@@ -1,11 +1,13 @@
-//! What is to be trained on each symbol, worked out once before any training.
+//! What is to be trained on each pool of symbols, worked out once before any training.
 
 mod applicable;
 mod panel;
+mod pool;
 mod range;
 mod symbol;
 mod units;
 
 pub use panel::{Plan, Shard};
+pub use pool::Pool;
 pub use symbol::SymbolPlan;
 pub use units::Unit;

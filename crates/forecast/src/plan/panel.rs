@@ -1,19 +1,19 @@
 //! The plans of all symbols, and their shares for processes that work apart.
 
-use std::{cmp::Reverse, collections::BinaryHeap, fmt, str::FromStr};
+use std::{cmp::Reverse, collections::BinaryHeap, fmt, str::FromStr, sync::Arc};
 
-use features::Series;
+use features::{PanelMeans, Series};
 use rayon::prelude::*;
 
-use super::{symbol::SymbolPlan, units::Unit};
+use super::{pool::Pool, symbol::SymbolPlan, units::Unit};
 use crate::{error::Refusal, spec::Design};
 
 const MOST_SHARDS: usize = 100_000;
 
 /// A design on a panel. One series is a panel of one.
 pub struct Plan<'a> {
-    /// The symbols that can be run, in the panel's order.
-    pub symbols: Vec<SymbolPlan<'a>>,
+    /// One for each series that can be run, in the panel's order; under `pooled`, one for all.
+    pub pools: Vec<Pool<'a>>,
     /// The others, with the reason.
     pub refused: Vec<(&'a Series, Refusal)>,
 }
@@ -21,38 +21,54 @@ pub struct Plan<'a> {
 impl<'a> Plan<'a> {
     /// Splits each series, and finds what of the grid it can bear.
     pub fn new(design: &'a Design, panel: &'a [Series]) -> Self {
-        let plan =
-            |(position, series)| SymbolPlan::new(design, position, series).map_err(|why| (series, why));
-        let (symbols, refused) = panel.par_iter().enumerate().partition_map(|each| match plan(each) {
-            Ok(plan) => rayon::iter::Either::Left(plan),
-            Err(refused) => rayon::iter::Either::Right(refused),
-        });
-        Self { symbols, refused }
+        let checks: Vec<_> = panel.par_iter().map(|series| SymbolPlan::check(design, series)).collect();
+        let (mut whole, mut refused) = (Vec::new(), Vec::new());
+        for ((position, series), check) in panel.iter().enumerate().zip(checks) {
+            match check {
+                Ok(()) => whole.push((position, series)),
+                Err(refusal) => refused.push((series, refusal)),
+            }
+        }
+        let (positions, whole): (Vec<usize>, Vec<&Series>) = whole.into_iter().unzip();
+        let means = Arc::new(PanelMeans::new(design.grid().features.iter().map(Arc::as_ref), &whole));
+        let size = if design.spec().pooled { whole.len().max(1) } else { 1 };
+        let pool = |(at, series): (usize, &[&'a Series])| {
+            Pool::new(design, positions[at * size], series, means.clone())
+        };
+        let (planned, mut pools): (Vec<_>, _) =
+            (whole.par_chunks(size).enumerate().map(pool).collect(), Vec::new());
+        for (pool, series) in planned.into_iter().zip(whole.chunks(size)) {
+            match pool {
+                Ok(pool) => pools.push(pool),
+                Err(refusal) => refused.extend(series.iter().map(|&series| (series, refusal.clone()))),
+            }
+        }
+        Self { pools, refused }
     }
 
-    /// Each symbol with a shard's units of it; without a shard, with all. Each unit goes to the shard with
+    /// Each pool with a shard's units of it; without a shard, with all. Each unit goes to the shard with
     /// the least work so far.
-    pub fn share(&self, shard: Option<Shard>) -> impl Iterator<Item = (&SymbolPlan<'a>, Vec<Unit<'a>>)> {
+    pub fn share(&self, shard: Option<Shard>) -> impl Iterator<Item = (&Pool<'a>, Vec<Unit<'a>>)> {
         let Shard { number, count } = shard.unwrap_or(Shard::WHOLE);
         let mut loads: BinaryHeap<_> = (1..=count).map(|shard| Reverse((0_u128, shard))).collect();
-        self.symbols.iter().map(move |plan| {
+        self.pools.iter().map(move |pool| {
             let is_ours = |unit: &Unit| {
                 let mut least = loads.peek_mut().expect("there is at least one shard");
                 let Reverse((load, shard)) = &mut *least;
-                *load += plan.work(*unit).ceil() as u128;
+                *load += pool.work(*unit).ceil() as u128;
                 *shard == number
             };
-            (plan, plan.units().filter(is_ours).collect())
+            (pool, pool.units().filter(is_ours).collect())
         })
     }
 
     /// The relative cost of a shard, or without one, of the whole run: what its events will add up to.
     pub fn work(&self, shard: Option<Shard>) -> f64 {
-        let of_symbol = |(plan, units): (&SymbolPlan, Vec<Unit>)| {
-            let retraining = if shard.is_none() { plan.retraining_work() } else { 0.0 };
-            retraining + units.into_iter().map(|unit| plan.work(unit)).sum::<f64>()
+        let of_pool = |(pool, units): (&Pool, Vec<Unit>)| {
+            let retraining = if shard.is_none() { pool.retraining_work() } else { 0.0 };
+            retraining + units.into_iter().map(|unit| pool.work(unit)).sum::<f64>()
         };
-        self.share(shard).map(of_symbol).sum()
+        self.share(shard).map(of_pool).sum()
     }
 }
 

@@ -24,10 +24,14 @@ impl Problem {
     /// Without `validation` rows nothing stops early. None if there is nothing to learn from.
     pub(crate) fn new(
         recipe: Recipe,
+        seed: u64,
         training: Windows<Training>,
         validation: Option<Windows<Validation>>,
     ) -> Option<Self> {
-        let (preprocessor, training) = Preprocessor::fit(recipe, training)?;
+        let (preprocessor, mut training) = Preprocessor::fit(recipe, training)?;
+        if recipe.shuffle {
+            training.shuffle(seed);
+        }
         let validation = validation.and_then(|rows| preprocessor.validation_samples(rows));
         Some(Self { preprocessor, training, validation })
     }

@@ -1,7 +1,7 @@
 //! A grid search on any table of numbers.
 
 use bp::{Network, Samples, Trained};
-use features::{Features, Windows};
+use features::{Features, Scale, Windows};
 use rayon::prelude::*;
 use skill::moments::average;
 
@@ -53,7 +53,7 @@ impl Regressor {
         let grid = self.check(training, validation)?;
         let of_family = |family: &Vec<usize>| {
             let recipe = grid.configs[family[0]].recipe;
-            let problem = Problem::new(recipe, rows(training), Some(rows(validation)))
+            let problem = Problem::new(recipe, self.seed, rows(training), Some(rows(validation)))
                 .ok_or_else(|| Refusal::new("features.scale", "the values overflow", "use larger units"))?;
             let task_size = problem.task_size(&problem.jobs(&grid.configs[family[0]], 1, self.seed)[0]);
             let of_bundle = |bundle| self.try_bundle(&grid, bundle, &problem, validation, observer);
@@ -76,15 +76,20 @@ impl Regressor {
             return Err(Refusal::new("split.validation", cause, "give both the same inputs and targets"));
         }
         let needs_series = |key: &Key| matches!(key, Key::Target | Key::Lags | Key::Extra | Key::Mode);
-        if let Some(key) = self.grid.iter().map(Setting::key).find(needs_series) {
+        if let Some(key) = self
+            .grid
+            .iter()
+            .find(|setting| needs_series(&setting.key()) || **setting == Setting::Scale(Scale::Window))
+            .map(Setting::key)
+        {
             return Err(Refusal::new(
                 key.path(),
-                format!("`{}` applies to series only", key.name()),
+                format!("this `{}` applies to series only", key.name()),
                 "remove it",
             ));
         }
         let shape = |_: &Features| shape;
-        let grid = Grid::new(&self.grid, 1, &shape)?;
+        let grid = Grid::new(&self.grid, 1, None, &shape)?;
         grid.check_repeats(self.repeats, 1, &shape)?;
         Ok(grid)
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bp::{Activation, Algorithm, Architecture, Init, Training};
-use features::{Features, Mode, Scale, Target};
+use features::{Features, Framing, Mode, Scale, Target};
 
 use super::{
     limits,
@@ -20,6 +20,8 @@ pub struct Recipe {
     pub hybrid: bool,
     /// The output layer's activation, whose range the targets must fit.
     pub output: Activation,
+    /// Whether the training rows are put in a random order.
+    pub shuffle: bool,
 }
 
 /// A network, its inputs and its training.
@@ -49,13 +51,23 @@ impl Config {
         (training.epochs, training.patience) = (200, 20);
         let (target, mode) = (Target::LogReturn, Mode::SingleStep);
         Self {
-            features: Features { target, lags: 10, extra: Vec::new(), mode, steps: 1 }.into(),
-            recipe: Recipe { scale: Scale::Zscore, hybrid: false, output: Activation::Linear },
+            features: Features { target, lags: 10, extra: Vec::new(), mode, steps: 1, framing: None }.into(),
+            recipe: Recipe {
+                scale: Scale::Zscore,
+                hybrid: false,
+                output: Activation::Linear,
+                shuffle: false,
+            },
             hidden: vec![8],
             activation: Activation::Sigmoid,
             init: Init::NguyenWidrow,
             training,
         }
+    }
+
+    /// The defaults that follow from other settings. Unshuffled, a pooled network would end on its last symbol.
+    pub fn implied(horizon: usize, pooled: bool) -> [Setting; 2] {
+        [Setting::Mode(if horizon > 1 { Mode::Rolling } else { Mode::SingleStep }), Setting::Shuffle(pooled)]
     }
 
     /// Its value of `key`; none if its algorithm has no use for that.
@@ -75,6 +87,8 @@ impl Config {
             Key::Algorithm => Setting::Algorithm(training.algorithm),
             Key::Parameter(parameter) => Setting::Parameter(parameter, training.get(parameter)?),
             Key::Batch => Setting::Batch(training.batch),
+            Key::Shuffle => Setting::Shuffle(recipe.shuffle),
+            Key::Loss => Setting::Loss(training.loss),
             Key::Epochs => Setting::Epochs(training.epochs),
             Key::Goal => Setting::Goal(training.goal),
             Key::Patience => Setting::Patience(training.patience),
@@ -95,7 +109,7 @@ impl Config {
 
     /// Whether its forecasts stay near the range of its training rows: a plain network on levels.
     pub(crate) fn is_bounded(&self) -> bool {
-        !self.features.target.is_change() && !self.recipe.hybrid
+        !self.features.target.is_change() && self.features.framing.is_none() && !self.recipe.hybrid
     }
 
     /// Settings come in the order of their keys, so that the inputs are known before the rule of thumb.
@@ -109,13 +123,11 @@ impl Config {
         match *setting {
             Setting::Target(target) => features.target = target,
             Setting::Lags(lags) => features.lags = lags,
-            Setting::Extra(ref extra) => {
-                extra
-                    .iter()
-                    .try_for_each(|extra| limits::check("features.extra", extra.period(), limits::STEPS))?;
-                features.extra = extra.clone();
+            Setting::Extra(ref extra) => features.extra = extra.clone(),
+            Setting::Scale(scale) => {
+                self.recipe.scale = scale;
+                features.framing = (scale == Scale::Window).then_some(Framing::Window).or(features.framing);
             }
-            Setting::Scale(scale) => self.recipe.scale = scale,
             Setting::Mode(mode) => {
                 (features.mode, features.steps) = (mode, if mode == Mode::SingleStep { 1 } else { horizon })
             }
@@ -134,6 +146,8 @@ impl Config {
                 *training = training.clone().with(parameter, value).map_err(refusal)?;
             }
             Setting::Batch(batch) => training.batch = batch,
+            Setting::Shuffle(shuffle) => self.recipe.shuffle = shuffle,
+            Setting::Loss(loss) => training.loss = loss,
             Setting::Epochs(epochs) => training.epochs = epochs,
             Setting::Goal(goal) => training.goal = goal,
             Setting::Patience(patience) => training.patience = patience,

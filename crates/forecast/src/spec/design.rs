@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use features::{Extra, Features, Mode, Size, Split, TestPeriod};
+use features::{Features, Framing, Mode, Size, Split, TestPeriod};
 use serde::{Deserialize, Serialize};
 
 use super::{
+    config::Config,
     grid::Grid,
     limits::{self, MOST_GROUPS, MOST_NETWORKS, MOST_WEIGHTS_OVER_REPEATS},
     setting::{Key, Setting, labelled},
@@ -43,6 +44,10 @@ pub struct Spec {
     pub grid: Vec<Setting>,
     /// The steps ahead, where the mode is not single-step.
     pub horizon: usize,
+    /// Whether one network learns from all symbols, each on its own scale.
+    pub pooled: bool,
+    /// Whether the series is a volatility, so that HAR is among its baselines.
+    pub is_volatility: bool,
     /// Into training, validation and test rows.
     pub split: Split,
     /// Whether the choice learns again, from the validation rows too, before it forecasts.
@@ -65,6 +70,8 @@ impl Default for Spec {
         Self {
             grid: Vec::new(),
             horizon: 1,
+            pooled: false,
+            is_volatility: false,
             split: Split { validation: share, test: TestPeriod::Last(share), folds: 1, window: None },
             retrain: true,
             repeats: 8,
@@ -86,11 +93,24 @@ impl Spec {
     }
 
     /// Lays out the grid, and refuses whatever no data could make right.
-    pub fn check(self) -> Result<Design, Refusal> {
+    pub fn check(mut self) -> Result<Design, Refusal> {
         limits::check("forecast.horizon", self.horizon, limits::STEPS)?;
         limits::check("split.folds", self.split.folds, limits::REPEATS)?;
         limits::check("select.top", self.top, limits::CONFIGURATIONS)?;
-        let grid = Grid::new(&self.grid, self.horizon, &Features::shape)?;
+        for implied in Config::implied(self.horizon, self.pooled) {
+            if self.grid.iter().all(|setting| setting.key() != implied.key()) {
+                self.grid.push(implied);
+            }
+        }
+        if self.split.has_no_test() && self.split.folds > 1 {
+            return Err(Refusal::new(
+                "split.folds",
+                "without a test there is nothing to fold",
+                "leave split.folds out",
+            ));
+        }
+        let grid =
+            Grid::new(&self.grid, self.horizon, self.pooled.then_some(Framing::Trailing), &Features::shape)?;
         if self.horizon > 1 && grid.features.iter().all(|features| features.mode == Mode::SingleStep) {
             let help = "set forecast.mode to \"multi-step\" or \"rolling\", or leave the horizon out";
             return Err(Refusal::new("forecast.horizon", "a single-step forecast has a horizon of 1", help));
@@ -175,7 +195,7 @@ impl Design {
 
     /// The columns that a series needs beside its values.
     pub fn columns(&self) -> BTreeSet<&str> {
-        self.grid.features.iter().flat_map(|features| &features.extra).filter_map(Extra::column).collect()
+        self.grid.features.iter().flat_map(|features| features.columns()).collect()
     }
 
     pub(crate) fn group_of(&self, config: usize) -> Option<usize> {

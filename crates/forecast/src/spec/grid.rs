@@ -6,7 +6,7 @@ use std::{
 };
 
 use bp::Algorithm;
-use features::Features;
+use features::{Features, Framing};
 
 use super::{
     config::Config,
@@ -36,10 +36,11 @@ pub struct Grid {
 type Axes<'a> = BTreeMap<Key, Vec<&'a Setting>>;
 
 impl Grid {
-    /// `shape` gives a network's numbers of inputs and outputs.
+    /// `framing` is that of a scale with none of its own, and `shape` gives a network's numbers of inputs and outputs.
     pub(crate) fn new(
         settings: &[Setting],
         horizon: usize,
+        framing: Option<Framing>,
         shape: &dyn Fn(&Features) -> (usize, usize),
     ) -> Result<Self, Refusal> {
         let algorithms = Self::algorithms(settings);
@@ -51,6 +52,7 @@ impl Grid {
             let count = combinations(&axes, algorithm) as usize;
             for point in 0..count {
                 let (mut config, mut stride) = (Config::new(algorithm), count);
+                Arc::make_mut(&mut config.features).framing = framing;
                 for values in multiplying(&axes, algorithm) {
                     stride /= values.len();
                     config.apply(values[point / stride % values.len()], horizon, shape)?;

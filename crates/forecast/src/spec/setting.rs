@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use bp::{Activation, Algorithm, Batch, Init, Parameter, Precision};
+use bp::{Activation, Algorithm, Batch, Init, Loss, Parameter, Precision};
 use features::{Extra, Mode, Scale, Target};
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +23,8 @@ pub enum Key {
     Algorithm,
     Parameter(Parameter),
     Batch,
+    Shuffle,
+    Loss,
     Epochs,
     Goal,
     Patience,
@@ -36,7 +38,7 @@ impl Key {
         [Target, Lags, Extra, Scale, Mode, Hidden, Activation, Output, Init, Hybrid, Algorithm]
             .into_iter()
             .chain(bp::Parameter::ALL.map(Parameter))
-            .chain([Batch, Epochs, Goal, Patience, Precision])
+            .chain([Batch, Shuffle, Loss, Epochs, Goal, Patience, Precision])
     }
 
     /// Its name in an experiment file, without the section.
@@ -65,6 +67,8 @@ impl Key {
             Self::Algorithm => ("training", "algorithm"),
             Self::Parameter(parameter) => ("training", parameter.name()),
             Self::Batch => ("training", "batch"),
+            Self::Shuffle => ("training", "shuffle"),
+            Self::Loss => ("training", "loss"),
             Self::Epochs => ("training", "epochs"),
             Self::Goal => ("training", "goal"),
             Self::Patience => ("training", "patience"),
@@ -76,7 +80,7 @@ impl Key {
     pub fn applies_to(self, algorithm: Algorithm) -> bool {
         match self {
             Self::Parameter(parameter) => algorithm.default_of(parameter).is_some(),
-            Self::Batch => algorithm.default_batch().is_some(),
+            Self::Batch | Self::Loss => algorithm.default_batch().is_some(),
             _ => true,
         }
     }
@@ -113,6 +117,10 @@ pub enum Setting {
     Parameter(Parameter, f64),
     /// The rows behind each update.
     Batch(Batch),
+    /// Whether the rows are learnt in one random order, and not in their own.
+    Shuffle(bool),
+    /// What training makes small.
+    Loss(Loss),
     /// The most passes over the training rows.
     Epochs(usize),
     /// Stop at this training error; 0 for never.
@@ -140,6 +148,8 @@ impl Setting {
             Self::Algorithm(_) => Key::Algorithm,
             Self::Parameter(parameter, _) => Key::Parameter(*parameter),
             Self::Batch(_) => Key::Batch,
+            Self::Shuffle(_) => Key::Shuffle,
+            Self::Loss(_) => Key::Loss,
             Self::Epochs(_) => Key::Epochs,
             Self::Goal(_) => Key::Goal,
             Self::Patience(_) => Key::Patience,
@@ -181,7 +191,8 @@ impl fmt::Display for Setting {
             Self::RuleOfThumb(more) => format!("rule-of-thumb+{more}"),
             Self::Activation(activation) | Self::Output(activation) => activation.name().into(),
             Self::Init(init) => init.name().into(),
-            Self::Hybrid(hybrid) => hybrid.to_string(),
+            Self::Hybrid(flag) | Self::Shuffle(flag) => flag.to_string(),
+            Self::Loss(loss) => loss.name().into(),
             Self::Algorithm(algorithm) => algorithm.name().into(),
             Self::Parameter(_, number) | Self::Goal(number) => match *number {
                 0.0 | 1e-6..1e6 => number.to_string(),

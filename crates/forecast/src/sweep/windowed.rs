@@ -1,88 +1,115 @@
-//! Some rows of a series as a regression problem.
+//! Some rows of a pool's series as one regression problem.
 
 use bp::{Job, Network, Samples};
-use features::{Domain, Fold, Inputs, Rows, Training, Validation};
+use features::{Domain, Features, Fold, Rows, Training, Windows};
 use skill::moments::extent;
 
-use crate::{model::Member, plan::SymbolPlan, regressor::Problem};
+use crate::{model::Member, plan::Pool, regressor::Problem, spec::Recipe};
 
 /// A plain network on levels still follows this share of its range beyond either end.
 const OVERHANG: f64 = 0.01;
 
-/// The windows that a configuration, and any other of its family, learns from.
+/// Which of a fold's rows are learnt from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Span {
+    /// The training rows, stopping early on the validation rows.
+    Trials,
+    /// Both of those.
+    BeforeTest,
+    /// Up to the last row.
+    All,
+}
+
+impl Span {
+    fn of(self, fold: &Fold) -> Rows<Training> {
+        match self {
+            Self::Trials => fold.training.clone(),
+            Self::BeforeTest => fold.before_test(),
+            Self::All => fold.all_rows(),
+        }
+    }
+}
+
+/// The windows that some features make of a span, prepared by a recipe.
 pub(crate) struct Windowed<'a> {
-    plan: &'a SymbolPlan<'a>,
-    pub(crate) inputs: Inputs<'a>,
+    pool: &'a Pool<'a>,
+    features: &'a Features,
     pub(crate) problem: Problem,
-    /// Tells these rows from any others of the series.
+    /// Tells these rows from any others of the pool.
     pub(super) name: String,
-    rows: Rows<Training>,
     range: Option<(f64, f64)>,
+    domain: Domain,
 }
 
 impl<'a> Windowed<'a> {
-    /// To learn from `training`, and stop early on `validation`. None without a complete window.
-    fn new(
-        plan: &'a SymbolPlan,
-        config: usize,
-        inputs: Inputs<'a>,
-        training: &Rows<Training>,
-        validation: Option<&Rows<Validation>>,
+    /// For `config`, and any other of its family. None without a complete window.
+    pub(crate) fn new(pool: &'a Pool, config: usize, fold: usize, span: Span) -> Option<Self> {
+        let mut rows = Self::of(pool, pool.features(config), pool.config(config).recipe, fold, span)?;
+        rows.name = format!("{config}-{fold}-{span:?}");
+        rows.range = rows.range.filter(|_| pool.config(config).is_bounded());
+        Some(rows)
+    }
+
+    pub(crate) fn of(
+        pool: &'a Pool,
+        features: &'a Features,
+        recipe: Recipe,
+        fold: usize,
+        span: Span,
     ) -> Option<Self> {
-        let windows = plan.training_windows(&inputs, training);
-        let range = extent(windows.targets.iter().copied()).filter(|_| plan.config(config).is_bounded());
+        let gather = |rows_of: &dyn Fn(&[Fold]) -> Rows<Training>| {
+            let count = pool.symbols.iter().map(|symbol| rows_of(&symbol.folds).range().len()).sum();
+            let (mut training, mut domain) = (Windows::with_capacity(features, count), Domain::default());
+            let mut validation = Windows::with_capacity(features, 0);
+            for symbol in &pool.symbols {
+                let (own, rows) = (&symbol.folds[fold], rows_of(&symbol.folds));
+                let inputs = pool.inputs(features, symbol).without_shocks(&own.training, &rows);
+                inputs.add_training(&rows, &mut training);
+                domain.extend(&inputs, &rows);
+                if span == Span::Trials {
+                    inputs.add_validation(&own.validation, &mut validation);
+                }
+            }
+            (training, validation, domain)
+        };
+        let (training, validation, domain) = match gather(&|folds| span.of(&folds[fold])) {
+            // Missing inputs can leave a sliding window with too few; the first fold's rows are known to hold enough.
+            (training, ..) if Pool::are_too_few(features, training.count()) => {
+                gather(&|folds| span.of(&folds[fold]).back_to(&folds[0].training))
+            }
+            enough => enough,
+        };
+        let range = extent(training.targets.iter().copied());
         let range =
             range.map(|(least, most)| (least - OVERHANG * (most - least), most + OVERHANG * (most - least)));
-        let name = format!("{config}-{:?}-{}", training.range(), validation.is_some());
-        let validation = validation.map(|rows| inputs.validation(rows));
-        let problem = Problem::new(plan.config(config).recipe, windows, validation)?;
-        Some(Self { plan, inputs, problem, name, rows: training.clone(), range })
-    }
-
-    pub(crate) fn for_trials(plan: &'a SymbolPlan, config: usize, fold: &Fold) -> Option<Self> {
-        Self::new(plan, config, plan.inputs(plan.features(config)), &fold.training, Some(&fold.validation))
-    }
-
-    /// To learn from `rows` again, after trials on the training rows of `fold`.
-    pub(crate) fn for_retraining(
-        plan: &'a SymbolPlan,
-        config: usize,
-        fold: &Fold,
-        rows: &Rows<Training>,
-    ) -> Option<Self> {
-        Self::new(
-            plan,
-            config,
-            plan.inputs(plan.features(config)).without_shocks(&fold.training, rows),
-            rows,
-            None,
-        )
+        let problem = Problem::new(recipe, pool.design.spec().seed, training, Some(validation))?;
+        Some(Self { pool, features, problem, name: String::new(), range, domain })
     }
 
     /// A job for each repeat of `config`.
     pub(crate) fn jobs(&self, config: usize) -> Vec<Job> {
-        let spec = self.plan.design.spec();
-        self.problem.jobs(self.plan.config(config), spec.repeats, spec.seed)
+        let spec = self.pool.design.spec();
+        self.problem.jobs(self.pool.config(config), spec.repeats, spec.seed)
     }
 
     /// `networks` were trained here.
-    pub(crate) fn member(&self, networks: Vec<Network>) -> Member {
-        let (features, preprocessor) = (self.inputs.features().clone(), self.problem.preprocessor.clone());
+    pub(crate) fn member(self, networks: Vec<Network>) -> Member {
+        let Self { features, problem, range, domain, .. } = self;
         Member {
-            features,
-            preprocessor,
-            range: self.range,
-            domain: Some(Domain::new(&self.inputs, &self.rows)),
+            features: features.clone(),
+            preprocessor: problem.preprocessor,
+            range,
+            domain: Some(domain),
             networks,
         }
     }
 }
 
-impl SymbolPlan<'_> {
+impl Pool<'_> {
     /// The first repeat of one of [`Self::configs`], and the scaled samples of the last fold's training
     /// rows: what a check of the trainer needs. None if those rows hold no complete window.
     pub fn first_job(&self, config: usize) -> Option<(Job, Samples)> {
-        let problem = Windowed::for_trials(self, config, self.last_fold())?.problem;
+        let problem = Windowed::new(self, config, self.folds.len() - 1, Span::Trials)?.problem;
         Some((problem.jobs(self.config(config), 1, self.design.spec().seed).remove(0), problem.training))
     }
 }

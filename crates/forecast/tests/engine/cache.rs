@@ -50,8 +50,16 @@ impl Observer for Counter {
 
 /// Debug output has every bit of a number.
 fn everything(findings: &Findings) -> String {
-    let of_symbol = |place| format!("{:?}", findings.open(place).unwrap().forecasts().unwrap());
-    format!("{:?}{}", findings.symbols, (0..findings.symbols.len()).map(of_symbol).collect::<String>())
+    let of_symbol = |place| {
+        let (details, model) = findings.open(place).unwrap().forecasts().unwrap().unwrap();
+        format!("{:?}{model:?}", Vec::from_iter(details))
+    };
+    format!(
+        "{:?}{:?}{}",
+        findings.symbols,
+        findings.panel,
+        (0..findings.plan.pools.len()).map(of_symbol).collect::<String>()
+    )
 }
 
 fn on_threads<T: Send>(threads: usize, task: impl FnOnce() -> T + Send) -> T {

@@ -44,8 +44,8 @@ pub(crate) fn small() -> Spec {
 pub(crate) fn run(spec: &Spec, series: &Series) -> (Summary, Detail, Model) {
     let (design, cache) = (spec.clone().check().unwrap(), Memory::default());
     let findings = forecast::run(&design, std::slice::from_ref(series), &cache, &()).unwrap();
-    let (detail, model) = findings.open(0).unwrap().forecasts().unwrap().unwrap();
-    (findings.symbols[0].clone(), detail, model)
+    let (mut details, model) = findings.open(0).unwrap().forecasts().unwrap().unwrap();
+    (findings.symbols[0].clone(), details.next().unwrap(), model)
 }
 
 /// Like the program's default experiment, with fewer lags.

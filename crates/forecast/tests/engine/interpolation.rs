@@ -1,6 +1,6 @@
 //! Interpolated values void the test; smooth and coarse ones do not.
 
-use forecast::{Column, Extra, Note, Series, Setting, Verdict};
+use forecast::{Column, Note, Series, Setting, Verdict};
 
 use crate::fixtures::{dated, noise, robust, run, walk};
 
@@ -86,7 +86,7 @@ fn an_interpolated_series_or_input_gets_no_verdict_and_a_smooth_series_keeps_its
     assert_eq!((summary.verdict(), summary.corrected.p_value_grid), (Verdict::CannotTell, None));
 
     let with_input = Series { columns: vec![Column { name: "gdp".into(), values: weekly }], ..walk(ROWS, 1) };
-    let summary = run(&robust(&[Setting::Extra(vec![Extra::Return("gdp".into())])]), &with_input).0;
+    let summary = run(&robust(&[Setting::Extra(vec!["return(gdp)".parse().unwrap()])]), &with_input).0;
     assert!(summary.notes.contains(&Note::Interpolated(Some("gdp".into()))));
 
     let smooth = Series::numbered("", cents(curve(|row| 100.0 + 10.0 * libm::sin(row / 9.0))));

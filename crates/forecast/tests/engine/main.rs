@@ -3,8 +3,10 @@
 mod cache;
 mod fixtures;
 mod interpolation;
+mod panels;
 mod regressor;
 mod sanity;
 mod selection;
+mod short;
 mod spec;
 mod verdict;

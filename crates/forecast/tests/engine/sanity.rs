@@ -83,15 +83,19 @@ fn a_model_refuses_another_frequency_and_too_few_rows_for_its_indicators_to_sett
     spec.grid.push(Setting::Extra(vec!["macd".parse().unwrap(), "rsi(14)".parse().unwrap()]));
     let series = dated(walk(600, 1), 1);
     let (_, detail, model) = run(&spec, &series);
-    let tail =
-        |rows: usize| model.predict(&dated(Series::numbered("", series.values[600 - rows..].to_vec()), 1));
+    let tail = |rows: usize| {
+        model.predict(
+            &dated(Series::numbered("", series.values[600 - rows..].to_vec()), 1),
+            &Default::default(),
+        )
+    };
     assert!(tail(195).unwrap_err().cause.contains("196 to settle"));
     assert!((tail(196).unwrap().0[0].forecast / detail.next[0].forecast - 1.0).abs() < 1e-7);
-    let weekly = model.predict(&dated(series.clone(), 7)).unwrap_err().cause;
+    let weekly = model.predict(&dated(series.clone(), 7), &Default::default()).unwrap_err().cause;
     assert_eq!(weekly, "another frequency: the model steps by 1 day, and these rows by 7 days");
 
     let short = walk(150, 2);
-    assert!(run(&spec, &short).2.predict(&short).is_ok());
+    assert!(run(&spec, &short).2.predict(&short, &Default::default()).is_ok());
 }
 
 #[test]
@@ -100,7 +104,7 @@ fn on_another_scale_only_networks_on_log_returns_forecast() {
     let (_, _, model) = run(&Spec { top: 16, ..robust(&[]) }, &series);
     let ratios = [1e-9, 0.2, 5.0, 1e6].map(|times| {
         let scaled = Series::numbered("", series.values.iter().map(|value| value * times).collect());
-        let (path, notes) = model.predict(&scaled).unwrap();
+        let (path, notes) = model.predict(&scaled, &Default::default()).unwrap();
         assert!(matches!(notes[..], [Note::OtherScale(_)]), "{notes:?}");
         path[0].forecast / scaled.values[399]
     });

@@ -47,5 +47,5 @@ fn a_symbol_has_the_same_forecasts_in_a_panel_as_alone_and_a_corrected_p_value()
 fn the_model_gives_the_runs_own_next_forecast() {
     let series = walk(300, 3);
     let (_, detail, model) = run(&Spec { top: 3, ..small() }, &series);
-    assert_eq!(model.predict(&series).unwrap().0, detail.next);
+    assert_eq!(model.predict(&series, &Default::default()).unwrap().0, detail.next);
 }

@@ -1,6 +1,4 @@
-use forecast::{
-    Algorithm, Error, Extra, Key, Memory, Mode, Parameter, Series, Setting, Size, Spec, Split, Target,
-};
+use forecast::{Algorithm, Error, Key, Memory, Mode, Parameter, Series, Setting, Size, Spec, Split, Target};
 
 use crate::fixtures::{hidden, rates, small, walk};
 
@@ -40,8 +38,7 @@ fn an_impossible_specification_names_its_setting() {
         (with(rates(&[f64::NAN])), "training.learning_rate"),
         (with(vec![Setting::Parameter(Parameter::Mu, 0.1)]), "training.mu"),
         (with(vec![Setting::Epochs(usize::MAX)]), "training.epochs"),
-        (with(vec![Setting::Extra(vec![Extra::Lags("volume".into(), 0)])]), "features.extra"),
-        (Spec { horizon: 2, ..small() }, "forecast.horizon"),
+        (Spec { horizon: 2, ..with(vec![Setting::Mode(Mode::SingleStep)]) }, "forecast.horizon"),
         (Spec { repeats: 0, ..small() }, "training.repeats"),
         (Spec { top: 0, ..small() }, "select.top"),
         (Spec { split: Split { folds: 0, ..split.clone() }, ..small() }, "split.folds"),
@@ -74,6 +71,6 @@ fn what_a_series_cannot_bear_is_skipped_with_a_note() {
     let targets = vec![Setting::Target(Target::Log), Setting::Target(Target::Difference)];
     let design = with([targets, vec![Setting::Lags(2), Setting::Lags(150)]].concat()).check().unwrap();
     let plan = forecast::Plan::new(&design, std::slice::from_ref(&series));
-    assert_eq!(Vec::from_iter(plan.symbols[0].configs()), [2]);
-    assert_eq!(plan.symbols[0].notes.len(), 2);
+    assert_eq!(Vec::from_iter(plan.pools[0].configs()), [2]);
+    assert_eq!(plan.pools[0].notes.len(), 2);
 }

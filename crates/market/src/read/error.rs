@@ -25,6 +25,8 @@ pub struct ReadError {
     pub cause: String,
     /// What to do about it.
     pub help: String,
+    /// The column that was asked for, if the cause is that there is none such.
+    pub missing_column: Option<String>,
 }
 
 pub(crate) type Result<T, E = ReadError> = std::result::Result<T, E>;
@@ -36,6 +38,7 @@ macro_rules! refusal {
             place: String::new(),
             cause: std::fmt::format(format_args!($cause)),
             help: std::fmt::format(format_args!($help)),
+            missing_column: None,
         }
     };
 }

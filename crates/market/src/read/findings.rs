@@ -15,6 +15,8 @@ pub enum Omission {
     Duplicate,
     /// No range volatility exists, as the high is below the low or one is negative.
     ImpossibleRange,
+    /// The high equals the low, as on a day locked at its limit, which says nothing of the volatility.
+    NoRange,
 }
 
 impl Omission {
@@ -23,6 +25,9 @@ impl Omission {
             Self::Missing => language.pick("without a value", "数值缺失"),
             Self::ZeroPrice => language.pick("with a price of zero (no trading)", "价格为零，即停牌"),
             Self::Duplicate => language.pick("repeating another row", "与其他行重复"),
+            Self::NoRange => {
+                language.pick("without a range, as the high equals the low", "最高价等于最低价，没有振幅")
+            }
             Self::ImpossibleRange => language.pick("with an impossible high and low", "最高价与最低价不合理"),
         }
     }

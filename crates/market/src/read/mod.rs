@@ -25,4 +25,4 @@ pub use findings::{Finding, Omission};
 pub use formats::decode_text;
 pub use join::{Known, join};
 pub use notation::Mark;
-pub use options::{ReadOptions, Source};
+pub use options::{ReadOptions, Source, Volatility};

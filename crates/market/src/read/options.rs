@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::notation::Mark;
+use super::notation::{Mark, key};
 use crate::Date;
 
 /// A bundled series, a file, or a folder of files.
@@ -41,7 +41,7 @@ pub(crate) fn file_name(path: &Path) -> String {
 /// The settings of a reading. The default works everything out from the file.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ReadOptions {
-    /// The column to forecast: a header, a usual name such as `close`, or `range-volatility`.
+    /// The column to forecast: a header, a usual name such as `close`, `range-volatility` or `log-volatility`.
     pub column: Option<String>,
     /// The first date to keep.
     pub start: Option<Date>,
@@ -66,7 +66,36 @@ pub struct ReadOptions {
     pub extra_columns: Vec<String>,
 }
 
+/// A column that is computed from each row's high and low.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Volatility {
+    /// Parkinson's estimate, `ln(high / low) / √(4 ln 2)`.
+    Range,
+    /// Its logarithm.
+    Log,
+}
+
+impl Volatility {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Range => "range-volatility",
+            Self::Log => "log-volatility",
+        }
+    }
+
+    pub(crate) fn of(self, high: f64, low: f64) -> f64 {
+        let range = libm::log(high / low) / (4.0 * std::f64::consts::LN_2).sqrt();
+        if self == Self::Log { libm::log(range) } else { range }
+    }
+}
+
 impl ReadOptions {
+    /// The volatility that `column` names, if it names one.
+    pub fn volatility(&self) -> Option<Volatility> {
+        let wanted = key(self.column.as_deref()?);
+        [Volatility::Range, Volatility::Log].into_iter().find(|volatility| key(volatility.name()) == wanted)
+    }
+
     pub(crate) fn wants(&self, symbol: &str) -> bool {
         self.symbols.is_empty() || self.symbols.iter().any(|wanted| wanted.eq_ignore_ascii_case(symbol))
     }

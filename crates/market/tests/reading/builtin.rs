@@ -24,6 +24,7 @@ fn the_bundled_series_are_whole_and_raise_no_alarm() {
         "builtin:sunspots: sunspots, 309 rows from 1700-01-01 to 2008-01-01",
         "builtin:random-walk: close, 5,000 rows without dates, taken as oldest first",
         "builtin:mackey-glass: value, 2,000 rows without dates, taken as oldest first",
+        "builtin:panel: close, 12 symbols, 17,390 rows from 2018-01-01 to 2023-09-29, 1 warning",
     ];
     assert_eq!(summaries, expected);
     for name in ["csi300", "sp500"] {

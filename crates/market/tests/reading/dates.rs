@@ -217,7 +217,7 @@ fn bounds_are_inclusive_and_cover_their_whole_day_or_year() {
     assert_refused_with("5\n6", &between("2024-01-02", ""), &["no dates"]);
 
     let series = &dataset(&text).series[0];
-    let first_row = |bound: &str| series.first_row_from(bound.parse()?);
+    let first_row = |bound: &str| features::first_row_from(&series.dates, bound.parse()?);
     assert_eq!(
         ["2024", "2024-01-02", "2024-01-02 10:00", "2026"].map(first_row),
         [Ok(1), Ok(1), Ok(2), Ok(5)]

@@ -215,7 +215,8 @@ fn range_volatility_is_parkinsons_estimate() {
         "date,high,low,close\n2024-01-02,110,100,105\n2024-01-03,0,0,0\n2024-01-04,9,10,9\n2024-01-05,7,7,7";
     let values = &dataset_with(file, &column("range-volatility")).series[0].values;
     assert!((values[0] - 0.057_239_596_374_22).abs() < 1e-12, "{values:?}");
-    assert_eq!(values[1..], [0.0]);
+    assert_eq!(values.len(), 1, "a day without a range says nothing of the volatility");
+    assert_eq!(dataset_with(file, &column("log-volatility")).series[0].values, [libm::log(values[0])]);
     assert_refused_with(table("date,close", "D,C"), &column("range-volatility"), &["needs a high and a low"]);
 }
 

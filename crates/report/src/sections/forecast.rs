@@ -17,7 +17,9 @@ const FEW: usize = 120;
 const PATHS: usize = 8;
 
 pub(super) fn section(subject: Subject<'_>) -> Section<'_> {
-    let blocks = [whole(subject), zoomed(subject), paths(subject), cumulative_gain(subject), next(subject)];
+    let tested =
+        [whole, zoomed, paths, cumulative_gain].into_iter().filter(|_| subject.row.assessment.origins > 0);
+    let blocks = tested.map(|block| block(subject)).chain([next(subject)]);
     Section::new(say!(subject.language, "Forecast", "预测结果"), blocks)
 }
 

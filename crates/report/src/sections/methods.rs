@@ -1,6 +1,6 @@
 //! The method in words, written from the settings.
 
-use forecast::{Combine, Key, Parameter, Setting, Size};
+use forecast::{Combine, Key, Loss, Parameter, Setting, Size};
 use skill::{COVERAGE, moments::extent};
 use words::{count, say};
 
@@ -12,9 +12,10 @@ const MOST_LISTED: usize = 8;
 
 pub(crate) fn section(study: &Study) -> Section<'_> {
     let paragraphs = [model, training, selection, judging];
+    let paragraphs = &paragraphs[..if study.design.spec().split.has_no_test() { 3 } else { 4 }];
     let paragraphs =
-        paragraphs.map(|sentences| Some(Block::Paragraph(study.language.paragraph(sentences(study)))));
-    Section::new(say!(study.language, "Methods", "方法"), paragraphs.into_iter().chain([settings(study)]))
+        paragraphs.iter().map(|sentences| Some(Block::Paragraph(study.language.paragraph(sentences(study)))));
+    Section::new(say!(study.language, "Methods", "方法"), paragraphs.chain([settings(study)]))
 }
 
 /// The values of a setting: none if it does not apply.
@@ -53,8 +54,11 @@ fn phrase(study: &Study, key: Key) -> Option<String> {
 
 /// The same, unless its only value is one that turns it off.
 fn in_use(study: &Study, key: Key) -> Option<String> {
-    let is_off = |value: &Setting| {
-        [Setting::Hybrid(false), Setting::Extra(Vec::new())].contains(value) || value.number() == Some(0.0)
+    let is_off = |value: &Setting| match value {
+        Setting::Parameter(Parameter::FinalRate, last) => *last == 1.0,
+        Setting::Hybrid(false) | Setting::Shuffle(false) | Setting::Loss(Loss::Squared) => true,
+        Setting::Extra(extra) => extra.is_empty(),
+        _ => value.number() == Some(0.0),
     };
     phrase(study, key).filter(|_| !values(study, key).iter().all(is_off))
 }
@@ -102,6 +106,13 @@ fn model(study: &Study) -> Vec<String> {
                 )
             },
         ),
+        design.spec().pooled.then(|| {
+            say!(
+                language,
+                "One network learnt from all symbols, each put on a scale of its own from its past values, and the split was by date.",
+                "所有标的共用一个网络，各标的先按自身的历史数值标准化，样本按日期划分。"
+            )
+        }),
         in_use(study, Key::Hybrid).map(|_| {
             let which = match values(study, Key::Hybrid).len() {
                 1 => language.pick("Each network", "各网络"),
@@ -137,6 +148,16 @@ fn training(study: &Study) -> Vec<String> {
 ..=1 => say!(language, "The parameters were: {parameters}.", "{parameters}。"),
 _ => say!(language, "Where they apply, the parameters were: {parameters}.", "在用到相应参数的算法中，{parameters}。"),
 }),
+        in_use(study, Key::Loss).map(|loss| {
+            say!(language, "The loss was the {loss} error.", "损失函数为{loss}。")
+        }),
+        in_use(study, Key::Shuffle).map(|_| match values(study, Key::Shuffle).len() {
+            1 => say!(language, "The rows were learnt in one random order.", "样本按同一随机顺序学习。"),
+            _ => say!(language, "The rows were learnt in time order, or in one random order.", "样本按时间顺序或同一随机顺序学习。"),
+        }),
+        in_use(study, Key::Parameter(Parameter::FinalRate)).map(|last| {
+            say!(language, "Over the epochs, the rate fell along half a cosine towards {last} times its first value.", "学习率按半个余弦周期逐轮下降，趋向初始值的 {last} 倍。")
+        }),
         phrase(study, Key::Epochs)
             .map(|epochs| say!(language, "Training ran for at most {epochs} epochs.", "最多训练 {epochs} 轮。")),
         in_use(study, Key::Goal).map(|goal| {
@@ -160,10 +181,14 @@ fn selection(study: &Study) -> Vec<String> {
     let (folds, repeats, top, seed) = (spec.split.folds, spec.repeats, spec.top, spec.seed);
     let (networks, diverged) = (count(study.networks), count(study.diverged));
     let validated = spec.split.validation != Size::Count(0);
-    let parts = match validated {
-        true => language.pick("training, validation and test", "训练集、验证集和测试集"),
-        false => language.pick("training and test", "训练集和测试集"),
-    };
+    let parts = [
+        (true, language.pick("training", "训练集")),
+        (validated, language.pick("validation", "验证集")),
+        (!spec.split.has_no_test(), language.pick("test", "测试集")),
+    ];
+    let parts = language.listed(&Vec::from_iter(
+        parts.into_iter().filter(|(is_there, _)| *is_there).map(|(_, name)| name.to_owned()),
+    ));
     let choice = match top {
         _ if spec.combine == Combine::Robust => say!(
             language,
@@ -202,7 +227,7 @@ fn selection(study: &Study) -> Vec<String> {
                 "{configurations} 组配置仅按验证集 RMSE 排序，{choice}。"
             )
         }),
-        spec.retrains().then(|| {
+        (spec.retrains() && !spec.split.has_no_test()).then(|| {
             say!(
                 language,
                 "The choice was retrained on the training and validation rows together before it forecast the test rows.",
@@ -242,6 +267,20 @@ fn judging(study: &Study) -> Vec<String> {
             "将误差除以近期波动率后，用经 Harvey-Leybourne-Newbold 修正的单侧 Diebold-Mariano 检验，\
              比较预测与各朴素基准（随机游走、带漂移或增长率的随机游走、历史均值，以及有季节周期时的上一周期同期值）的测试误差，并报告其中最大的 p 值。"
         )),
+        study.design.spec().is_volatility.then(|| {
+            say!(
+                language,
+                "The baselines included HAR, each symbol's regression on its means over 1, 5 and 22 rows.",
+                "基准还包括 HAR，即各标的对自身 1、5、22 期均值的回归。"
+            )
+        }),
+        study.panel.as_ref().map(|_| {
+            say!(
+                language,
+                "The panel as a whole was tested on the mean loss over its symbols on each date.",
+                "面板整体的检验基于每个日期上各标的损失的平均值。"
+            )
+        }),
         study.details.iter().any(|detail| detail.linear.is_some()).then(|| {
             say!(
                 language,

@@ -24,17 +24,21 @@ use crate::block::{Block, Section};
 pub(crate) fn of_symbol(study: &Study, at: usize) -> Vec<Section<'_>> {
     let subject =
         Subject { study, detail: &study.details[at], row: &study.symbols[at], language: study.language };
-    let sections = [
-        data::section,
-        search::section,
-        learning::section,
-        forecast::section,
-        groups::section,
-        errors::section,
-        significance::section,
+    // A pool's symbols share their networks, so the search and the training are shown once.
+    let (is_own, is_tested) = (at == 0 || !study.design.spec().pooled, subject.row.assessment.origins > 0);
+    type Write = fn(Subject) -> Section;
+    let sections: [(bool, Write); _] = [
+        (true, data::section),
+        (is_own, search::section),
+        (is_own, learning::section),
+        (true, forecast::section),
+        (is_tested, groups::section),
+        (is_tested, errors::section),
+        (is_tested, significance::section),
     ];
     sections
         .into_iter()
+        .filter_map(|(applies, section)| applies.then_some(section))
         .map(|section| section(subject))
         .chain([diagnoses(&study.notes[at], study.language)])
         .filter(|section| !section.blocks.is_empty())

@@ -30,6 +30,18 @@ pub(super) fn section(subject: Subject<'_>) -> Section<'_> {
     Section::new(say!(subject.language, "Choice of network", "网络的选择"), blocks)
 }
 
+fn validation_axis(subject: Subject<'_>) -> String {
+    let measure = names::validation_rmse(subject.language);
+    match subject.study.design.spec().pooled && subject.study.symbols.len() > 1 {
+        true => say!(
+            subject.language,
+            "{measure} (in each symbol's usual moves)",
+            "{measure}（以各标的的通常变动为单位）"
+        ),
+        false => subject.in_units(measure),
+    }
+}
+
 fn outcome(subject: Subject<'_>) -> Option<Block<'_>> {
     let Subject { study, detail, row, language } = subject;
     let rivals = subject.comparable().count();
@@ -51,7 +63,7 @@ fn outcome(subject: Subject<'_>) -> Option<Block<'_>> {
             "在 {total} 组配置中，取验证误差最小的 {top} 组进行组合，其中最优的是 {best}。"
         ),
     };
-    let inputs = row.inputs.join(language.pick(", ", "、"));
+    let inputs = study.inputs(row).join(language.pick(", ", "、"));
     let inputs = say!(language, "Its inputs: {inputs}.", "其输入为：{inputs}。");
     Some(Block::Paragraph(language.paragraph([choice, inputs, subject.scope()])))
 }
@@ -84,7 +96,7 @@ fn error_by<'a>(subject: Subject<'a>, key: Key, name: &str) -> Option<Block<'a>>
     };
     let setting = names::key(key, language);
     let x = Axis::new(&setting, Units::Categories(levels.into_iter().map(|level| level.label).collect()));
-    let y = Axis::new(subject.in_units(names::validation_rmse(language)), Units::Numbers(scale));
+    let y = Axis::new(validation_axis(subject), Units::Numbers(scale));
     let line = match study.design.spec().repeats {
         1 => names::network(language),
         _ => say!(language, "Averaged forecast", "各次重复的平均预测"),
@@ -126,7 +138,7 @@ fn all_keys(subject: Subject<'_>) -> Option<Block<'_>> {
     }
     let ends = |end: usize| spans.iter().map(|span| span[end]).collect::<Vec<_>>();
     let scale = Scale::suiting(spans.iter().flatten().map(|&(error, _)| error));
-    let x = Axis::new(subject.in_units(names::validation_rmse(language)), Units::Numbers(scale));
+    let x = Axis::new(validation_axis(subject), Units::Numbers(scale));
     let chart = Chart::new(x, Axis::new("", Units::Categories(labels)))
         .with(spans.iter().map(|span| Layer::new("", GREY, Shape::Line(span.to_vec(), Stroke::Thin))))
         .with([

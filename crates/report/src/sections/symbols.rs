@@ -14,12 +14,37 @@ use crate::{Cell, Language, Study, Table, names};
 const MOST_NAMED: usize = 30;
 
 pub(crate) fn section(study: &Study) -> Section<'_> {
-    let several = study.symbols.len() > 1;
-    let blocks = [figure, table, other_notes].into_iter().filter(|_| several).map(|block| block(study));
+    let is_tested = study.symbols.len() > 1 && !study.design.spec().split.has_no_test();
+    let blocks = [panel, figure, table].into_iter().filter(|_| is_tested).map(|block| block(study));
     Section::new(
         say!(study.language, "All symbols", "全部标的"),
-        blocks.chain([rejected(study), what_follows(study)]),
+        blocks.chain([other_notes(study), rejected(study), what_follows(study)]),
     )
+}
+
+fn panel(study: &Study) -> Option<Block<'_>> {
+    let (language, panel) = (study.language, study.panel.as_ref()?);
+    let [against, ratio] =
+        language.pick(["Against", "Ratio of scaled RMSE"], ["比较对象", "调整后 RMSE 比值"]);
+    let mut table = Table::new([against, ratio, &names::p_value(language)]);
+    let walk = (names::baseline(Baseline::RandomWalk, language), panel.rmse_ratio, panel.p_value);
+    let rival = panel.hardest.filter(|&hardest| hardest != Baseline::RandomWalk);
+    let rival = rival.map(|name| (names::baseline(name, language), panel.hardest_ratio, panel.p_value));
+    let linear = match study.design.spec().pooled {
+        true => say!(language, "Pooled least squares", "混合最小二乘"),
+        false => names::linear_model(language),
+    };
+    let rows = [(walk.0, walk.1, walk.2.filter(|_| rival.is_none()))].into_iter().chain(rival);
+    for (name, ratio, p_value) in rows.chain([(linear, panel.linear_ratio, panel.p_value_linear)]) {
+        table.push([name.into(), ratio.map(Cell::Ratio).into(), p_value.map(Cell::PValue).into()]);
+    }
+    Caption::new("panel", say!(language, "The panel as a whole", "面板整体的结果"))
+        .note(say!(
+            language,
+            "Each error is divided by its symbol's recent volatility, and the losses are averaged over the symbols on each date, so that symbols which move together count once. Of the baselines, the hardest is tested.",
+            "各误差先除以该标的的近期波动率，再在每个日期对各标的的损失取平均，因此同涨同跌的标的不会被重复计数。各基准中只列出最难超越者的检验。"
+        ))
+        .table(table)
 }
 
 /// A layer of dots for each verdict.

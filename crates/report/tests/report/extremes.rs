@@ -14,14 +14,15 @@ const HOSTILE: &str = "=cmd|<b>&_%$ {x}\\ \"q\" ~^#[1]*`../";
 
 /// The study of `plan`, with `name` wherever a user's text can stand.
 fn renamed(plan: Plan, name: &str) -> Study {
-    let input = |lags| Setting::Extra(vec![Extra::Lags(name.to_owned(), lags)]);
+    let input = |lags| Setting::Extra(vec![format!("lags(\"{name}\", {lags})").parse::<Extra>().unwrap()]);
     let mut study = Plan { settings: vec![input(1), input(2)], by: vec![Key::Extra], ..plan }.study();
     (study.title, study.source, study.column) = (name.to_owned(), name.to_owned(), name.to_owned());
+    study.headers.insert("volume".into(), name.to_owned());
     study.rejected.push((name.to_owned(), format!("{name}:12: the date appears twice")));
     study.notes.iter_mut().for_each(|notes| notes.push(name.to_owned()));
     for (at, row) in study.symbols.iter_mut().enumerate() {
         row.symbol = format!("{name}{at}");
-        row.inputs.push(name.to_owned());
+        row.features.extra.push("volume".parse().unwrap());
     }
     study
 }

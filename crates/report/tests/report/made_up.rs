@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use bp::{CurvePoint, Stop};
 use chrono::{Datelike, NaiveDate};
 use forecast::{
-    Algorithm, Choice, Curve, Date, Design, Detail, GroupSummary, Key, Mode, NextStep, Outcome, PValues,
-    Parameter, Series, Setting, SingleRepeats, Size, Spec, Split, Summary, Target, TestPeriod, TestedConfig,
-    Trial,
+    Algorithm, Choice, Config, Curve, Date, Design, Detail, GroupSummary, Key, Mode, NextStep, Outcome,
+    PValues, Parameter, Series, Setting, SingleRepeats, Size, Spec, Split, Summary, Target, TestPeriod,
+    TestedConfig, Trial,
 };
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
@@ -96,11 +96,12 @@ pub(crate) fn summary(symbol: &str, assessment: Assessment) -> Summary {
     let Assessment { p_value, p_value_linear, .. } = assessment;
     let p_values = PValues { p_value, p_value_grid: p_value.map(f64::sqrt), p_value_linear };
     Summary {
+        pool: 0,
         place: 0,
         symbol: symbol.to_owned(),
         rows: 1000,
         chosen: Vec::new(),
-        inputs: vec!["lags(log-return, 10)".to_owned(), "rsi(14)".to_owned()],
+        features: (*Config::new(Algorithm::Bp).features).clone(),
         assessment,
         corrected: p_values,
         uncorrected: p_values,
@@ -161,6 +162,8 @@ impl Plan {
             networks: 8 * design.grid().configs.len(),
             design: design.into(),
             diverged: 0,
+            headers: BTreeMap::new(),
+            panel: None,
             symbols,
             notes: (0..self.symbols).map(|at| Vec::from_iter(note(at))).collect(),
             rejected: Vec::new(),
@@ -182,7 +185,7 @@ impl Plan {
             dates: days.take(self.rows).map(Date::Day).collect(),
             ..Series::numbered(&format!("{:06}.SH", 600_000 + 7 * symbol), values.clone())
         };
-        let folds = design.spec().split.folds(&series, self.steps).unwrap();
+        let folds = design.spec().split.folds(&series.dates, self.steps).unwrap();
         let first_test = folds[0].test.range().start;
         let configs = self.configs(design, random);
         let best_of = |group: Option<usize>| {

@@ -78,12 +78,12 @@ fn a_missing_ratio_is_explained() {
 fn many_symbols_are_counted() {
     let rows = [zigzag_forecast(100, 0.25), zigzag_forecast(100, 1.5), zigzag_forecast(9, 1.25)];
     assert_eq!(
-        overall_verdict(&rows, Language::English),
+        overall_verdict(&rows, None, Language::English),
         "The forecast beats the random walk on 1 of the 3 symbols, after correcting for their number; \
          of those, 0 beat the linear model too and 1 pass over the whole grid, and 7 of their 8 single repeats also win; \
          1 had too few test rows to tell; the median test error is 1.2500 times the walk's."
     );
-    assert_eq!(overall_verdict(&rows[..1], Language::English), english(&rows[0]));
+    assert_eq!(overall_verdict(&rows[..1], None, Language::English), english(&rows[0]));
 }
 
 #[test]
@@ -102,5 +102,7 @@ fn a_test_that_is_void_gives_its_cause() {
     let mut row = zigzag_forecast(100, 0.25);
     (row.corrected.p_value, row.notes) = (None, vec![forecast::Note::Interpolated(None)]);
     assert!(english(&row).starts_with("Cannot tell") && english(&row).contains("interpolated"));
-    assert!(overall_verdict(&[row.clone(), row], Language::English).contains("2 had interpolated values"));
+    assert!(
+        overall_verdict(&[row.clone(), row], None, Language::English).contains("2 had interpolated values")
+    );
 }

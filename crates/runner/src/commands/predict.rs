@@ -5,9 +5,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use forecast::{Model, NextStep, Series};
+use forecast::{Model, NextStep, PanelMeans, Series};
 use market::{Dataset, Source};
-use words::Language;
+use words::{Language, counted};
 
 use crate::{
     error::{Error, Result},
@@ -36,12 +36,19 @@ pub(crate) fn run(mut arguments: Arguments) -> Result<()> {
     }
     let file = ModelFile::open(&arguments.model)?;
     let dataset = load(&arguments, &file)?;
+    if file.models.iter().any(Model::reads_the_panel) {
+        say(format!(
+            "note: the panel's means are taken over the {} in this data",
+            counted(dataset.series.len(), "symbol")
+        ));
+    }
+    let means = Model::panel_means(&file.models, &dataset.series);
     let (mut rows, mut rejected) = (Vec::new(), unreadable(&dataset));
     for (model, series) in paired(&file.models, &dataset, &arguments.data)? {
         for finding in dataset.findings(&series.symbol) {
-            say(format!("note: {}: {}", series.symbol, finding.text(words::Language::English)));
+            say(format!("note: {}: {}", series.symbol, finding.text(Language::English)));
         }
-        match forecast(model, series) {
+        match forecast(model, series, &means) {
             Ok(forecast) => rows.extend(forecast.iter().map(|row| next_row(series, row))),
             Err(error) => rejected.push((series.symbol.clone(), error)),
         }
@@ -72,18 +79,21 @@ fn load(arguments: &Arguments, file: &ModelFile) -> Result<Dataset> {
     // Left to itself, the reader takes any lone column, even one that the model never saw the like of.
     if data.options.column.is_none() && ![dataset.column.as_str(), "value"].contains(&file.column.as_str()) {
         data.options.column = Some(file.column.clone());
-        return data.load(&columns);
+        return Ok(data.load(&columns)?);
     }
     Ok(dataset)
 }
 
-/// Each series with the model of its symbol. A lone model also takes a lone series of another
+/// Each series with the model of its symbol, or with a pooled one. A lone model also takes a lone series of another
 /// name, since that name is often just the file's.
 fn paired<'a>(
     models: &'a [Model],
     dataset: &'a Dataset,
     place: &str,
 ) -> Result<Vec<(&'a Model, &'a Series)>> {
+    if let [model @ Model { is_pooled: true, .. }] = models {
+        return Ok(dataset.series.iter().map(|series| (model, series)).collect());
+    }
     if let ([model], [series]) = (models, dataset.series.as_slice()) {
         if model.symbol != series.symbol {
             say(format!(
@@ -116,9 +126,9 @@ fn paired<'a>(
     Ok(pairs)
 }
 
-fn forecast(model: &Model, series: &Series) -> Result<Vec<NextStep>> {
+fn forecast(model: &Model, series: &Series, means: &PanelMeans) -> Result<Vec<NextStep>> {
     let (path, notes) =
-        model.predict(series).map_err(|why| Error::input(&series.symbol, why.cause, why.help))?;
+        model.predict(series, means).map_err(|why| Error::input(&series.symbol, why.cause, why.help))?;
     notes.iter().for_each(|note| say(format!("note: {}: {}", series.symbol, note.text(Language::English))));
     Ok(path)
 }

@@ -103,12 +103,12 @@ pub(super) fn complete(survey: &Survey, plan: Plan, folder: &Folder, began: Inst
     Ok(study)
 }
 
-/// The largest gap between the kernel's gradient and burn's, for each symbol's best configuration at its
+/// The largest gap between the kernel's gradient and burn's, for each pool's best configuration at its
 /// starting weights. A mismatch is an error.
 fn gap_to_burn(findings: &Findings) -> Result<f64> {
     let gap = |symbol: &Summary| {
         let (plan, best) =
-            (&findings.plan.symbols[symbol.place], symbol.chosen[symbol.chosen.len() - 1][0].config);
+            (&findings.plan.pools[symbol.pool], symbol.chosen[symbol.chosen.len() - 1][0].config);
         let (job, samples) = plan.first_job(best).expect("it was trained on these rows");
         autodiff::check_kernel(&job.start, &samples, &job.training).map_err(|mismatch| {
             let help = "do not trust this build's results; `bpcast compare` on this experiment shows more";
@@ -119,7 +119,12 @@ fn gap_to_burn(findings: &Findings) -> Result<f64> {
             )
         })
     };
-    findings.symbols.par_iter().map(gap).try_reduce(|| 0.0, |one, other| Ok(one.max(other)))
+    findings
+        .symbols
+        .par_iter()
+        .filter(|symbol| symbol.place == 0)
+        .map(gap)
+        .try_reduce(|| 0.0, |one, other| Ok(one.max(other)))
 }
 
 /// The experiment file `input`, or the default experiment on the data `input`.

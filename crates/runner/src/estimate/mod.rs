@@ -4,7 +4,7 @@ mod timing;
 
 use std::{fmt, time::Duration};
 
-use forecast::{Batch, Plan, Shard, SymbolPlan, Unit};
+use forecast::{Batch, Plan, Pool, Shard, Unit};
 use indicatif::HumanBytes;
 use words::{count, counted};
 
@@ -48,9 +48,9 @@ struct Totals {
 impl Estimate {
     /// `reading` is how long the data took to load.
     pub(crate) fn measure(survey: &Survey, plan: &Plan, shard: Option<Shard>, reading: Duration) -> Self {
-        let (mut totals, symbols) = (Totals::default(), plan.symbols.len());
+        let (mut totals, symbols) = (Totals::default(), plan.pools.len());
         plan.share(shard).for_each(|(plan, units)| totals.add(survey.experiment, plan, &units));
-        let longest = plan.symbols.iter().max_by_key(|plan| (plan.networks(), plan.series.values.len()));
+        let longest = plan.pools.iter().max_by_key(|plan| (plan.networks(), rows_of(plan)));
         let longest = longest.expect("a survey has a symbol");
         let trainings = || survey.experiment.design.grid().configs.iter().map(|config| &config.training);
         let is_upper_bound = trainings().any(|training| training.patience > 0 || training.goal > 0.0);
@@ -70,9 +70,10 @@ impl Estimate {
             is_upper_bound,
             may_converge: trainings().any(|training| training.batch == Batch::Full),
             memory: BASE_MEMORY
-                + MEMORY_PER_SYMBOL * symbols as f64
+                + MEMORY_PER_SYMBOL * survey.dataset.series.len() as f64
                 + data.sum::<usize>() as f64
-                + memory_to_train(longest) * threads.min(totals.tasks) as f64
+                + memory_to_train(longest)
+                    * if longest.is_large() { 1 } else { threads.min(totals.tasks) } as f64
                 + memory_to_conclude(longest) * concluding as f64,
             disk: totals.disk,
         }
@@ -80,7 +81,7 @@ impl Estimate {
 }
 
 impl Totals {
-    fn add(&mut self, experiment: &Experiment, plan: &SymbolPlan, units: &[Unit]) {
+    fn add(&mut self, experiment: &Experiment, plan: &Pool, units: &[Unit]) {
         for &unit in units {
             let (tasks, work) = (tasks_of(plan, unit), plan.work(unit));
             self.networks += unit.configs.len() * plan.design.spec().repeats;
@@ -88,14 +89,18 @@ impl Totals {
             self.work += work;
             self.largest_task = self.largest_task.max(work / tasks as f64);
         }
-        self.rows += plan.series.values.len();
+        self.rows += rows_of(plan);
         self.disk += disk_of(experiment, plan);
     }
 }
 
+fn rows_of(plan: &Pool) -> usize {
+    plan.symbols.iter().map(|symbol| symbol.series.values.len()).sum()
+}
+
 /// How many threads can share a unit.
-fn tasks_of(plan: &SymbolPlan, Unit { fold, configs }: Unit) -> usize {
-    let (training, rows) = (&plan.config(configs[0]).training, plan.folds[fold].training.range().len());
+fn tasks_of(plan: &Pool, Unit { fold, configs }: Unit) -> usize {
+    let (training, rows) = (&plan.config(configs[0]).training, plan.training_rows(fold));
     let together = bp::networks_per_call(&plan.architecture(configs[0]), training, rows);
     (configs.len() * plan.design.spec().repeats).div_ceil(*together.end())
 }
@@ -114,7 +119,7 @@ fn under_load(cores: usize, measure: impl Fn() -> f64 + Sync) -> f64 {
         / cores as f64
 }
 
-fn seconds_to_sweep(totals: &Totals, plan: &SymbolPlan, is_upper_bound: bool) -> f64 {
+fn seconds_to_sweep(totals: &Totals, plan: &Pool, is_upper_bound: bool) -> f64 {
     let cores = cores_for(totals.tasks);
     let (even, largest) = (totals.work / cores as f64, totals.largest_task);
     // At worst, the largest task starts last.
@@ -123,12 +128,12 @@ fn seconds_to_sweep(totals: &Totals, plan: &SymbolPlan, is_upper_bound: bool) ->
 }
 
 /// If the cheapest configuration wins, and if the costliest does.
-fn seconds_to_conclude(symbols: usize, totals: &Totals, plan: &SymbolPlan) -> [f64; 2] {
+fn seconds_to_conclude(symbols: usize, totals: &Totals, plan: &Pool) -> [f64; 2] {
     let (fold, spec) = (plan.folds.len() - 1, plan.design.spec());
     let alone = plan.bundles().flat_map(|configs| configs.chunks(1)).map(|configs| Unit { fold, configs });
     let mut by_work = Vec::from_iter(alone.map(|unit| (plan.work(unit), unit)));
     by_work.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let like_longest = totals.rows as f64 / plan.series.values.len() as f64;
+    let like_longest = totals.rows as f64 / rows_of(plan) as f64;
     let usual = by_work[by_work.len() / 2].1.configs[0];
     let testing = under_load(cores_for(symbols), || timing::seconds_to_test(plan, usual));
     [by_work[0].1, by_work[by_work.len() - 1].1].map(|winner| {
@@ -140,13 +145,13 @@ fn seconds_to_conclude(symbols: usize, totals: &Totals, plan: &SymbolPlan) -> [f
     })
 }
 
-fn test_forecasts(plan: &SymbolPlan) -> f64 {
-    ((plan.series.values.len() - plan.folds[0].test.range().start) * plan.steps) as f64
+fn test_forecasts(plan: &Pool) -> f64 {
+    (timing::test_rows(plan) * plan.steps) as f64
 }
 
 /// The most bytes that one thread holds for a unit.
-fn memory_to_train(plan: &SymbolPlan) -> f64 {
-    let (rows, repeats) = (plan.series.values.len(), plan.design.spec().repeats);
+fn memory_to_train(plan: &Pool) -> f64 {
+    let (rows, repeats) = (rows_of(plan), plan.design.spec().repeats);
     let of_bundle = |bundle: &[usize]| {
         let (architecture, training) = (plan.architecture(bundle[0]), &plan.config(bundle[0]).training);
         let kept = 24 * architecture.weight_count() + 32 * training.epochs.min(2_048);
@@ -156,15 +161,15 @@ fn memory_to_train(plan: &SymbolPlan) -> f64 {
 }
 
 /// Every configuration's test errors, and its outcome in one fold.
-fn memory_to_conclude(plan: &SymbolPlan) -> f64 {
+fn memory_to_conclude(plan: &Pool) -> f64 {
     plan.configs().count() as f64
         * (8.0 * test_forecasts(plan) + 56.0 * plan.design.spec().repeats as f64 + 500.0)
 }
 
 /// The bytes of a symbol's journal and results, which are on disk together at the end.
-fn disk_of(experiment: &Experiment, plan: &SymbolPlan) -> f64 {
+fn disk_of(experiment: &Experiment, plan: &Pool) -> f64 {
     let spec = plan.design.spec();
-    let key = (plan.series.symbol.len() + 8 + 6 * experiment.swept.len()) as f64;
+    let key = (plan.name().len() + 8 + 6 * experiment.swept.len()) as f64;
     let per_network = 24.0 + if experiment.writes_trials { key + 70.0 } else { 0.0 };
     let per_configuration = 4.0 * test_forecasts(plan) + (key + 100.0) * plan.folds.len() as f64;
     let weights = plan
@@ -172,7 +177,8 @@ fn disk_of(experiment: &Experiment, plan: &SymbolPlan) -> f64 {
         .take(spec.top)
         .map(|config| plan.architecture(config).weight_count() * spec.repeats)
         .sum::<usize>();
-    let report = if plan.position < report::DETAILED_SYMBOLS { 300e3 } else { 2e3 };
+    let report =
+        if plan.position < report::DETAILED_SYMBOLS { 300e3 } else { 0.0 } + 2e3 * plan.symbols.len() as f64;
     let forecasts = 150.0 * test_forecasts(plan) * (1 + plan.design.groups().len()) as f64;
     per_network * plan.networks() as f64
         + per_configuration * plan.configs().count() as f64

@@ -3,8 +3,8 @@
 use std::{sync::Mutex, time::Instant};
 
 use forecast::{
-    Config, Event, Key, Memory, Mode, Observer, Parameter, Plan, Series, Setting, Shard, Size, Spec, Split,
-    SymbolPlan, TestPeriod, Unit, limits,
+    Config, Event, Key, Memory, Mode, Observer, Parameter, Plan, Pool, Series, Setting, Shard, Size, Spec,
+    Split, TestPeriod, Unit, limits,
 };
 use skill::Forecasts;
 
@@ -53,14 +53,14 @@ struct Sizes {
 }
 
 impl Sizes {
-    fn of(plan: &SymbolPlan, Unit { fold, configs }: Unit) -> Self {
-        let (fold, features) = (&plan.folds[fold], plan.features(configs[0]));
+    fn of(plan: &Pool, Unit { fold, configs }: Unit) -> Self {
+        let features = plan.features(configs[0]);
         Self {
             config: plan.config(configs[0]).clone(),
             inputs: features.input_count(),
             steps: features.steps,
-            training_rows: fold.training.range().len(),
-            scored_rows: fold.test.range().end - fold.validation.range().start,
+            training_rows: plan.training_rows(fold),
+            scored_rows: plan.rows(fold, |fold| fold.validation.range().start..fold.test.range().end),
             networks: configs.len() * plan.design.spec().repeats,
         }
     }
@@ -172,7 +172,7 @@ impl Observer for Epochs {
 }
 
 /// One thread's seconds for a unit whose networks all run to their last epoch.
-pub(super) fn seconds_of_unit(plan: &SymbolPlan, unit: Unit) -> f64 {
+pub(super) fn seconds_of_unit(plan: &Pool, unit: Unit) -> f64 {
     let (other, epoch) = Sizes::of(plan, unit).seconds();
     let epochs: f64 = unit.configs.iter().map(|&config| plan.config(config).training.epochs as f64).sum();
     other + epoch * epochs * plan.design.spec().repeats as f64
@@ -180,7 +180,7 @@ pub(super) fn seconds_of_unit(plan: &SymbolPlan, unit: Unit) -> f64 {
 
 /// One thread's seconds for each of a plan's work. Units are sampled in proportion to their work, so the
 /// mean of their rates is the sweep's.
-pub(super) fn seconds_per_work(plan: &SymbolPlan) -> f64 {
+pub(super) fn seconds_per_work(plan: &Pool) -> f64 {
     let fold = plan.folds.len() / 2;
     let units = Vec::from_iter(
         plan.bundles().map(|configs| Unit { fold, configs }).map(|unit| (unit, plan.work(unit))),
@@ -205,8 +205,13 @@ pub(super) fn seconds_per_work(plan: &SymbolPlan) -> f64 {
     rates.iter().map(|(_, rate)| rate).sum::<f64>() / rates.len() as f64
 }
 
+/// Over all folds and symbols.
+pub(super) fn test_rows(plan: &Pool) -> usize {
+    (0..plan.folds.len()).map(|fold| plan.rows(fold, |fold| fold.test.range())).sum()
+}
+
 /// One thread's seconds to conclude a symbol, apart from retraining: the linear baseline and the tests.
-pub(super) fn seconds_to_test(plan: &SymbolPlan, config: usize) -> f64 {
+pub(super) fn seconds_to_test(plan: &Pool, config: usize) -> f64 {
     let mut linear =
         Sizes { networks: 1, ..Sizes::of(plan, Unit { fold: plan.folds.len() / 2, configs: &[config] }) };
     linear.config =
@@ -214,9 +219,8 @@ pub(super) fn seconds_to_test(plan: &SymbolPlan, config: usize) -> f64 {
     linear.config.recipe.hybrid = true;
     let fits = (1 + plan.design.grid().features.len()) * plan.folds.len();
 
-    let (all_origins, configs) =
-        (plan.series.values.len() - plan.folds[0].test.range().start, plan.configs().count());
-    let (origins, steps) = (all_origins.min(TESTED.0), plan.steps.min(TESTED.1));
+    let (all_origins, configs) = (test_rows(plan), plan.configs().count());
+    let (origins, steps) = ((all_origins / plan.symbols.len()).clamp(1, TESTED.0), plan.steps.min(TESTED.1));
     let series = walk(2 * origins + steps);
     let forecasts = Forecasts::from_fn(origins..2 * origins, steps, |origin, _| 1.001 * series[origin]);
     let errors = skill::compact_errors(&series, &forecasts);

@@ -2,8 +2,8 @@
 
 use bp::MAX_HIDDEN_LAYERS;
 use forecast::{
-    Activation, Algorithm, Batch, Config, Extra, Grid, Init, Key, Mode, Precision, Scale, Setting, Target,
-    limits,
+    Activation, Algorithm, Batch, Config, Extra, Grid, Init, Key, Loss, Mode, Precision, Scale, Setting,
+    Target, limits,
 };
 use toml::Value;
 
@@ -16,12 +16,15 @@ use crate::error::Result;
 const RULE_OF_THUMB: &str = "rule-of-thumb";
 
 /// Every value that the document lists, and the keys that it writes as lists.
-pub(super) fn read(document: &mut Document) -> Result<(Vec<Setting>, Vec<Key>)> {
+pub(super) fn read(document: &mut Document, implied: &[Setting]) -> Result<(Vec<Setting>, Vec<Key>)> {
     let algorithms = Grid::algorithms(&listed(document, Key::Algorithm)?);
     let (mut settings, mut swept) = (Vec::new(), Vec::new());
     for key in Key::all() {
         let Some(value) = document.entry(&key.path()).map(|entry| entry.value.clone()) else {
-            record_default(document, key, &algorithms);
+            match implied.iter().find(|setting| setting.key() == key) {
+                Some(setting) => document.record(&key.path(), &written(setting)),
+                None => record_default(document, key, &algorithms),
+            }
             continue;
         };
         document.record(&key.path(), &value);
@@ -80,6 +83,8 @@ fn setting(key: Key, value: &Value) -> Result<Setting, String> {
             let batch = full.or_else(|_| count(1..=usize::MAX)(value).map(Batch::Samples));
             batch.map(Setting::Batch).map_err(|_| "1 or more samples for each update, or \"full\"".into())
         }
+        Key::Shuffle => flag(value).map(Setting::Shuffle),
+        Key::Loss => choice(&Loss::ALL, Loss::name)(value).map(Setting::Loss),
         Key::Epochs => count(limits::EPOCHS)(value).map(Setting::Epochs),
         Key::Goal => {
             number(value).ok().filter(|goal| *goal >= 0.0).map(Setting::Goal).ok_or("0 or more".into())
@@ -93,7 +98,7 @@ fn setting(key: Key, value: &Value) -> Result<Setting, String> {
 fn written(setting: &Setting) -> Value {
     match (setting, setting.count(), setting.number()) {
         (Setting::Extra(extras), ..) => Vec::from_iter(extras.iter().map(Extra::to_string)).into(),
-        (Setting::Hybrid(hybrid), ..) => (*hybrid).into(),
+        (Setting::Hybrid(flag) | Setting::Shuffle(flag), ..) => (*flag).into(),
         (_, Some(count), _) => (count as i64).into(),
         (_, _, Some(number)) => number.into(),
         _ => setting.to_string().into(),

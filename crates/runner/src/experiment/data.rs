@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use features::Date;
-use market::{Dataset, Known, Mark, ReadOptions, Source};
+use market::{Dataset, Known, Mark, ReadError, ReadOptions, Source};
 use toml::{Table, Value};
 
 use super::{
@@ -86,7 +86,7 @@ impl DataSettings {
     }
 
     /// Reads the series with the further `columns`, each from `inputs` or else from the same file.
-    pub(crate) fn load(&self, columns: &[&str]) -> Result<Dataset> {
+    pub(crate) fn load(&self, columns: &[&str]) -> Result<Dataset, ReadError> {
         let is_own = |column: &&&str| self.inputs.iter().all(|other| other.name != **column);
         let extra_columns = columns.iter().filter(is_own).map(|&column| column.to_owned()).collect();
         let mut dataset = market::read(&self.source, &ReadOptions { extra_columns, ..self.options.clone() })?;

@@ -2,8 +2,7 @@
 
 use std::{path::Path, sync::Arc};
 
-use features::Indicator;
-use forecast::{Combine, Design, Key, Refusal, Size, Spec, Split, TestPeriod, limits};
+use forecast::{Combine, Config, Design, Extra, Key, Refusal, Size, Spec, Split, TestPeriod, limits};
 use toml::Value;
 use words::{Language, say};
 
@@ -19,7 +18,7 @@ const SECTIONS: [&str; 9] =
     ["data", "features", "forecast", "split", "network", "training", "select", "report", "output"];
 
 /// The keys that are neither under `[data]` nor axes.
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 17] = [
     "title",
     "seed",
     "forecast.horizon",
@@ -28,6 +27,7 @@ const KEYS: [&str; 16] = [
     "split.folds",
     "split.window",
     "split.retrain",
+    "network.pooled",
     "training.repeats",
     "select.top",
     "select.combine",
@@ -95,7 +95,7 @@ impl Experiment {
         let title =
             say!(language, "BP network forecasts of {source_name}", "{source_name} 的 BP 神经网络预测");
         let title = document.read("title", title, text)?;
-        let (spec, swept) = read_spec(&mut document)?;
+        let (spec, swept) = read_spec(&mut document, &data)?;
         let design = spec
             .check()
             .map_err(|Refusal { setting, cause, help }| document.place(&setting).error(cause, help))?;
@@ -144,22 +144,28 @@ impl Experiment {
     /// Reads the series, with every column that some configuration takes as an input.
     pub(crate) fn load(&self) -> Result<market::Dataset> {
         let columns = Vec::from_iter(self.design.columns());
-        // A misspelt indicator is taken for a column.
-        self.data.load(&columns).map_err(|error| {
-            match columns.iter().any(|column| error.cause().contains(&format!("column {column:?}"))) {
-                true => error.or_else(format!("or use an indicator: {}", Indicator::EXAMPLES)),
-                false => error,
+        self.data.load(&columns).map_err(|error| match &error.missing_column {
+            // A misspelt function is taken for a column.
+            Some(name) if columns.contains(&name.as_str()) => {
+                Error::from(error).or_else(format!("or use an indicator: {}", Extra::EXAMPLES))
             }
+            _ => error.into(),
         })
     }
 }
 
 /// With the swept keys.
-fn read_spec(document: &mut Document) -> Result<(Spec, Vec<Key>)> {
-    let (default, (grid, swept)) = (Spec::default(), axes::read(document)?);
+fn read_spec(document: &mut Document, data: &DataSettings) -> Result<(Spec, Vec<Key>)> {
+    let (default, horizon) =
+        (Spec::default(), document.entry("forecast.horizon").map(|entry| count(limits::STEPS)(&entry.value)));
+    let pooled = document.entry("network.pooled").is_some_and(|entry| flag(&entry.value) == Ok(true));
+    let implied = Config::implied(horizon.and_then(Result::ok).unwrap_or(default.horizon), pooled);
+    let (grid, swept) = axes::read(document, &implied)?;
     let spec = Spec {
         grid,
         horizon: document.read("forecast.horizon", default.horizon as i64, count(limits::STEPS))?,
+        pooled: document.read("network.pooled", default.pooled, flag)?,
+        is_volatility: data.options.volatility().is_some(),
         seed: document.read("seed", default.seed as i64, seed)?,
         split: Split {
             validation: document.read("split.validation", Spec::SHARE, size)?,
@@ -209,9 +215,9 @@ fn size(value: &Value) -> Result<Size, String> {
 fn test_period(value: &Value) -> Result<TestPeriod, String> {
     let period = match value {
         Value::String(_) => data::date(value).ok().map(TestPeriod::From),
-        _ => size(value).ok().filter(|size| *size != Size::Count(0)).map(TestPeriod::Last),
+        _ => size(value).ok().map(TestPeriod::Last),
     };
     period.ok_or_else(|| {
-        "a share of the rows between 0 and 1, a number of rows above 0, or the first test date".into()
+        "a share of the rows between 0 and 1, a number of rows, 0 for no test, or the first test date".into()
     })
 }

@@ -38,23 +38,25 @@ pub(crate) fn write(
     let mut tables = Tables::create(staging, experiment)?;
     let mut models = ModelWriter::create(staging.add(MODEL)?, &experiment.lasting_data_settings(), column)?;
     let (mut details, blame) = (Vec::new(), |error| journal.blame(error));
-    for (place, plan) in findings.plan.symbols.iter().enumerate() {
+    for (place, pool) in findings.plan.pools.iter().enumerate() {
         let found = findings.open(place).map_err(blame)?;
-        for fold in 0..plan.folds.len() {
-            tables.add_fold(plan, fold, &found.configs(fold).map_err(blame)?)?;
+        for fold in 0..pool.folds.len() {
+            tables.add_fold(pool, fold, &found.configs(fold).map_err(blame)?)?;
         }
-        if let Some((detail, model)) = found.forecasts().map_err(blame)? {
-            tables.add_forecasts(plan, &detail)?;
-            models.push(&model)?;
+        let Some((symbols, model)) = found.forecasts().map_err(blame)? else { continue };
+        models.push(&model)?;
+        for detail in symbols {
+            tables.add_forecasts(pool.design, &detail)?;
             details.extend((details.len() < DETAILED_SYMBOLS).then_some(detail));
         }
     }
     tables.finish()?;
     models.finish()?;
 
-    let Findings { plan, symbols, networks, diverged, .. } = findings;
+    let Findings { plan, symbols, panel, networks, diverged, .. } = findings;
     let notes = |symbol: &Summary, language: Language| {
-        let mut notes = survey.early_notes(&plan.symbols[symbol.place], language);
+        let pool = &plan.pools[symbol.pool];
+        let mut notes = survey.early_notes(pool, pool.symbols[symbol.place].series, language);
         notes.extend(symbol.notes.iter().map(|note| note.text(language)));
         notes
     };
@@ -65,11 +67,18 @@ pub(crate) fn write(
         png: experiment.png,
         source: experiment.source_name.clone(),
         column: column.clone(),
+        headers: experiment
+            .design
+            .columns()
+            .into_iter()
+            .filter_map(|name| Some((name.into(), survey.dataset.header(name)?.into())))
+            .collect(),
         design: experiment.design.clone(),
         networks,
         diverged,
         notes: symbols.iter().map(|symbol| notes(symbol, experiment.language)).collect(),
         symbols,
+        panel,
         rejected: survey.rejected.iter().chain(&failed).map(reason).collect(),
         details,
         version: PROGRAM_VERSION.into(),

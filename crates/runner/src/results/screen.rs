@@ -24,18 +24,19 @@ impl fmt::Display for Screen<'_> {
             "Gradient check: the hand-written gradient agrees with burn's to {:e}.",
             autodiff::TOLERANCE
         )?;
+        let is_tested = !study.design.spec().split.has_no_test();
         match (study.symbols.as_slice(), &study.details[0]) {
             ([series], detail) => {
                 let chosen = detail.configs.iter().filter(|config| config.is_chosen).count();
                 let of_best =
                     if chosen > 1 { format!(" (in the best of the {chosen} chosen)") } else { String::new() };
-                writeln!(formatter, "Inputs: {}{of_best}", series.inputs.join(", "))?;
+                writeln!(formatter, "Inputs: {}{of_best}", study.inputs(series).join(", "))?;
                 series
                     .notes
                     .iter()
                     .try_for_each(|note| writeln!(formatter, "note: {}", note.text(Language::English)))?;
                 write!(formatter, "\n{}", best_configurations(study, detail))?;
-                if !detail.groups.is_empty() {
+                if is_tested && !detail.groups.is_empty() {
                     write!(formatter, "\n{}", groups(study, series).plain())?;
                 }
                 let steps = detail.next.len();
@@ -46,15 +47,32 @@ impl fmt::Display for Screen<'_> {
                 };
                 write!(formatter, "\nPast the last date{cut}:\n{}", next(detail).plain())?;
             }
-            _ => write!(formatter, "\n{}", symbols(study))?,
+            (all, detail) => {
+                if study.design.spec().pooled {
+                    writeln!(formatter, "Inputs: {}", study.inputs(&all[0]).join(", "))?;
+                    write!(formatter, "\n{}", best_configurations(study, detail))?;
+                }
+                match is_tested {
+                    true => write!(formatter, "\n{}", symbols(study))?,
+                    false => writeln!(
+                        formatter,
+                        "\nnext.csv has the forecasts of {}.",
+                        counted(all.len(), "symbol")
+                    )?,
+                }
+            }
         }
-        if study.design.spec().retrains() {
+        if is_tested && study.design.spec().retrains() {
             write!(formatter, "\nThe verdict, on the choice after retraining:")?;
         }
         write!(formatter, "\n{}", summary::verdict(study))?;
         match study.language {
             Language::English => Ok(()),
-            language => write!(formatter, "\n{}", report::overall_verdict(&study.symbols, language)),
+            language => write!(
+                formatter,
+                "\n{}",
+                report::overall_verdict(&study.symbols, study.panel.as_ref(), language)
+            ),
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use forecast::{Candidate, Key, PValues, Plan, SingleRepeats, Summary, SymbolPlan, Verdict};
+use forecast::{Candidate, Key, PValues, Plan, Pool, SingleRepeats, Summary, Verdict};
 use report::Study;
 use serde::Serialize;
-use skill::Assessment;
+use skill::{Assessment, PanelScores};
 use words::Language::English;
 
 use crate::store;
@@ -19,8 +19,18 @@ struct File<'a> {
     verdict: String,
     networks: usize,
     diverged: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    panel: Option<Panel<'a>>,
     series: Vec<Series<'a>>,
     rejected: Vec<Rejected<'a>>,
+}
+
+#[derive(Serialize)]
+struct Panel<'a> {
+    #[serde(flatten)]
+    scores: &'a PanelScores,
+    beats_random_walk: bool,
+    beats_linear: bool,
 }
 
 #[derive(Serialize)]
@@ -33,7 +43,7 @@ struct Rejected<'a> {
 struct Series<'a> {
     symbol: &'a str,
     verdict: String,
-    rmse: f64,
+    rmse: Option<f64>,
     rmse_ratio: Option<f64>,
     #[serde(flatten)]
     corrected: PValues,
@@ -44,9 +54,9 @@ struct Series<'a> {
     coverage: &'a [Option<f64>],
     notes: Vec<String>,
     rows: usize,
-    inputs: &'a [String],
+    inputs: Vec<String>,
     folds: Vec<Fold>,
-    scores: &'a Assessment,
+    scores: Option<&'a Assessment>,
     groups: Vec<Group<'a>>,
 }
 
@@ -76,15 +86,15 @@ struct Chosen {
 struct Group<'a> {
     group: String,
     best: Chosen,
-    rmse: f64,
+    rmse: Option<f64>,
     rmse_ratio: Option<f64>,
     p_value: Option<f64>,
-    scores: &'a Assessment,
+    scores: Option<&'a Assessment>,
 }
 
 /// The whole run's verdict, in English.
 pub(super) fn verdict(study: &Study) -> String {
-    let verdict = report::overall_verdict(&study.symbols, English);
+    let verdict = report::overall_verdict(&study.symbols, study.panel.as_ref(), English);
     match (study.symbols.as_slice(), study.rejected.is_empty()) {
         ([survivor], false) => format!("{}, the only symbol left: {verdict}", survivor.symbol),
         _ => verdict,
@@ -98,22 +108,36 @@ pub(super) fn json(
     swept: &[Key],
     notes: impl Fn(&Summary) -> Vec<String>,
 ) -> Vec<u8> {
-    let series =
-        study.symbols.iter().map(|symbol| series(symbol, &plan.symbols[symbol.place], swept, notes(symbol)));
+    let series = study
+        .symbols
+        .iter()
+        .map(|symbol| series(study, symbol, &plan.pools[symbol.pool], swept, notes(symbol)));
     store::json(&File {
         format_version: FORMAT_VERSION,
         title: &study.title,
         verdict: verdict(study),
         networks: study.networks,
         diverged: study.diverged,
+        panel: study.panel.as_ref().map(|scores| Panel {
+            scores,
+            beats_random_walk: is_win(scores.p_value),
+            beats_linear: is_win(scores.p_value_linear),
+        }),
         series: series.collect(),
         rejected: study.rejected.iter().map(|(symbol, reason)| Rejected { symbol, reason }).collect(),
     })
 }
 
-fn series<'a>(summary: &'a Summary, plan: &SymbolPlan, swept: &[Key], notes: Vec<String>) -> Series<'a> {
+fn series<'a>(
+    study: &Study,
+    summary: &'a Summary,
+    pool: &Pool,
+    swept: &[Key],
+    notes: Vec<String>,
+) -> Series<'a> {
+    let plan = &pool.symbols[summary.place];
     let chosen = |&Candidate { config, validation_rmse }: &Candidate| {
-        let settings = plan.config(config).settings(swept);
+        let settings = pool.config(config).settings(swept);
         let settings = settings.iter().map(|setting| (setting.key().name(), setting.to_string())).collect();
         Chosen { config: config + 1, settings, validation_rmse }
     };
@@ -128,29 +152,38 @@ fn series<'a>(summary: &'a Summary, plan: &SymbolPlan, swept: &[Key], notes: Vec
         chosen: candidates.iter().map(chosen).collect(),
     });
     let groups = summary.groups.iter().map(|group| Group {
-        group: plan.design.group_label(group.group),
+        group: pool.design.group_label(group.group),
         best: chosen(&group.best),
-        rmse: group.assessment.rmse,
+        rmse: tested(&group.assessment).map(|scores| scores.rmse),
         rmse_ratio: group.assessment.rmse_ratio,
         p_value: group.p_value,
-        scores: &group.assessment,
+        scores: tested(&group.assessment),
     });
     Series {
         symbol: &summary.symbol,
         verdict: report::verdict(summary, English),
-        rmse: summary.assessment.rmse,
+        rmse: tested(&summary.assessment).map(|scores| scores.rmse),
         rmse_ratio: summary.assessment.rmse_ratio,
         corrected: summary.corrected,
-        beats_random_walk: summary.verdict() == Verdict::BeatsRandomWalk,
-        beats_linear: Verdict::of(summary.corrected.p_value_linear) == Verdict::BeatsRandomWalk,
+        beats_random_walk: is_win(summary.corrected.p_value),
+        beats_linear: is_win(summary.corrected.p_value_linear),
         uncorrected: summary.uncorrected,
         single_repeats: summary.single_repeats,
         coverage: &summary.coverage,
         notes,
         rows: summary.rows,
-        inputs: &summary.inputs,
+        inputs: study.inputs(summary),
         folds: folds.collect(),
-        scores: &summary.assessment,
+        scores: tested(&summary.assessment),
         groups: groups.collect(),
     }
+}
+
+fn is_win(p_value: Option<f64>) -> bool {
+    Verdict::of(p_value) == Verdict::BeatsRandomWalk
+}
+
+/// None without a test.
+fn tested(scores: &Assessment) -> Option<&Assessment> {
+    Some(scores).filter(|scores| scores.origins > 0)
 }

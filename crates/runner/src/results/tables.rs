@@ -1,6 +1,6 @@
 //! The rows of `trials`, `configs`, `forecasts`, `groups` and `next`.
 
-use forecast::{Detail, Key, NextStep, Series, Setting, SymbolPlan, TestedConfig};
+use forecast::{Design, Detail, Key, NextStep, Pool, Series, Setting, TestedConfig};
 use market::{
     Cell,
     CellKind::{self, Flag, Integer, Number, Text},
@@ -84,19 +84,14 @@ impl Tables {
         })
     }
 
-    pub(super) fn add_fold(
-        &mut self,
-        plan: &SymbolPlan,
-        fold: usize,
-        configs: &[TestedConfig],
-    ) -> Result<()> {
+    pub(super) fn add_fold(&mut self, pool: &Pool, fold: usize, configs: &[TestedConfig]) -> Result<()> {
         for TestedConfig { outcome, test_rmse, is_chosen } in configs {
-            let config = plan.config(outcome.config);
-            let mut row = vec![text(&plan.series.symbol), integer(fold + 1), integer(outcome.config + 1)];
+            let config = pool.config(outcome.config);
+            let mut row = vec![text(pool.name()), integer(fold + 1), integer(outcome.config + 1)];
             row.extend(self.swept.iter().map(|&(key, kind)| {
                 config.setting(key).and_then(|value| cell_of(&value, kind)).unwrap_or(Cell::Empty)
             }));
-            let (key_length, weights) = (row.len(), plan.architecture(outcome.config).weight_count());
+            let (key_length, weights) = (row.len(), pool.architecture(outcome.config).weight_count());
             if let Some(trials) = &mut self.trials {
                 for (repeat, trial) in (1..).zip(&outcome.trials) {
                     row.extend(
@@ -118,20 +113,20 @@ impl Tables {
         Ok(())
     }
 
-    pub(super) fn add_forecasts(&mut self, plan: &SymbolPlan, detail: &Detail) -> Result<()> {
-        for (row, &bounds) in forecast_rows(plan, &detail.choice.forecasts).zip(&detail.intervals.bounds) {
+    pub(super) fn add_forecasts(&mut self, design: &Design, detail: &Detail) -> Result<()> {
+        for (row, &bounds) in forecast_rows(detail, &detail.choice.forecasts).zip(&detail.intervals.bounds) {
             self.forecasts.push(&Vec::from_iter(row.into_iter().chain(bound_cells(bounds))))?;
         }
         if let Some(table) = &mut self.groups {
             for group in &detail.groups {
-                let label = text(group.group.map_or(String::new(), |group| plan.design.group_label(group)));
-                let mut rows = forecast_rows(plan, &group.forecasts);
+                let label = text(group.group.map_or(String::new(), |group| design.group_label(group)));
+                let mut rows = forecast_rows(detail, &group.forecasts);
                 rows.try_for_each(|row| {
                     table.push(&Vec::from_iter(std::iter::once(label.clone()).chain(row)))
                 })?;
             }
         }
-        detail.next.iter().try_for_each(|row| self.next.push(&next_row(plan.series, row)))
+        detail.next.iter().try_for_each(|row| self.next.push(&next_row(&detail.series, row)))
     }
 
     pub(super) fn finish(self) -> Result<()> {
@@ -143,10 +138,10 @@ impl Tables {
     }
 }
 
-fn forecast_rows<'a>(plan: &'a SymbolPlan, forecasts: &'a Forecasts) -> impl Iterator<Item = [Cell; 8]> + 'a {
-    let Series { symbol, dates, values, .. } = plan.series;
+fn forecast_rows<'a>(detail: &'a Detail, forecasts: &'a Forecasts) -> impl Iterator<Item = [Cell; 8]> + 'a {
+    let Series { symbol, dates, values, .. } = &detail.series;
     let origins = (1..)
-        .zip(&plan.folds)
+        .zip(&detail.folds)
         .flat_map(|(number, fold)| fold.test_origins(forecasts.steps).map(move |origin| (number, origin)));
     origins.flat_map(move |(fold, origin)| {
         (1..=forecasts.steps).map(move |step| {

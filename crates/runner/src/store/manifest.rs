@@ -33,7 +33,7 @@ impl Manifest {
 
     pub(crate) fn open(folder: &Path) -> Result<Self> {
         let path = folder.join(MANIFEST);
-        let manifest: Self = read_versioned(&path, "manifest", FORMAT_VERSION)?;
+        let manifest: Self = read_versioned(&path, "manifest", FORMAT_VERSION, |_| ())?;
         // Its files get read and moved, so none may lie outside the folder.
         let is_plain = |part: &str| !part.is_empty() && !part.starts_with('.') && !part.contains(['\\', ':']);
         match manifest.files.keys().find(|name| !name.split('/').all(is_plain)) {

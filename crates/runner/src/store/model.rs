@@ -8,6 +8,7 @@ use std::{
 
 use forecast::Model;
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::json::read_versioned;
 use crate::error::{AtPath, Error, Result};
@@ -27,12 +28,33 @@ pub(crate) struct ModelFile {
 
 impl ModelFile {
     pub(crate) fn open(path: &Path) -> Result<Self> {
-        let file: Self = read_versioned(path, "model", FORMAT_VERSION)?;
+        let file: Self = read_versioned(path, "model", FORMAT_VERSION, quote_columns)?;
         if file.models.is_empty() || !file.models.iter().all(Model::is_whole) {
             let cause = "the model is damaged: its features, scalers and weights do not fit together";
             return Err(Error::input(path.display(), cause, "run the experiment again to write a new one"));
         }
         Ok(file)
+    }
+}
+
+/// In format 1, any input but a few functions was a column, whatever it would mean today.
+fn quote_columns(file: &mut Value) {
+    fn items<'a>(value: &'a mut Value, path: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
+        value.pointer_mut(path).and_then(Value::as_array_mut).into_iter().flatten()
+    }
+    let members = items(file, "/models").flat_map(|model| items(model, "/members"));
+    for extra in members.flat_map(|member| items(member, "/adapter/features/extra")) {
+        let text = extra.as_str().unwrap_or_default();
+        let call = text.strip_suffix(')').and_then(|call| call.split_once('('));
+        *extra = Value::String(
+            match call.map(|(name, arguments)| (name, arguments, arguments.rsplit_once(", "))) {
+                Some(("return", column, _)) => format!("return(\"{column}\")"),
+                Some(("lags", _, Some((column, count)))) => format!("lags(\"{column}\", {count})"),
+                Some(("ma" | "ema" | "rsi" | "volatility", ..)) => continue,
+                _ if text == "macd" => continue,
+                _ => format!("\"{text}\""),
+            },
+        );
     }
 }
 

@@ -7,8 +7,10 @@ use crate::simulation::{Process, Random, Sample, grid_p_value};
 #[test]
 fn a_table_is_read_by_origin_and_step() {
     let series = [1.0, 2.0, 4.0, 8.0, 16.0];
-    let mut walk = Forecasts::random_walk(&series, 1..2, 2);
-    walk.append(Forecasts::random_walk(&series, 2..3, 2));
+    let walk = Forecasts::joined([
+        Forecasts::random_walk(&series, 1..2, 2),
+        Forecasts::random_walk(&series, 2..3, 2),
+    ]);
     assert_eq!((walk.origins(), walk.get(2, 1)), (1..3, 4.0));
     assert_eq!(Vec::from_iter(walk.errors(&series)), [2.0, 6.0, 4.0, 12.0]);
     assert!((walk.rmse(&series) - 50.0_f64.sqrt()).abs() < 1e-14);

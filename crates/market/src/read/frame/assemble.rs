@@ -1,7 +1,6 @@
 //! One track of one symbol to a series: without what is no observation, and checked.
 
 use std::collections::BTreeMap;
-use std::f64::consts::LN_2;
 use std::iter::zip;
 
 use super::calendar::Calendar;
@@ -44,10 +43,8 @@ impl Assembler<'_> {
             track.extras.iter().map(|extra| extra.map_or_else(missing, |column| self.checked(column)));
         let extras: Vec<Vec<f64>> = extras.collect::<Result<_>>()?;
         let (mut places, mut found) = self.observations(&values, range.as_ref());
-        if let (Measure::RangeVolatility, Some([_, low])) = (track.measure, track.range) {
-            // Parkinson's estimate.
-            let volatility = |(high, low): (&f64, f64)| libm::log(high / low) / (4.0 * LN_2).sqrt();
-            values = zip(&values, self.checked(low)?).map(volatility).collect();
+        if let (Measure::Volatility(volatility), Some([_, low])) = (track.measure, track.range) {
+            values = zip(&values, self.checked(low)?).map(|(&high, low)| volatility.of(high, low)).collect();
         }
         if places.is_empty() {
             return Err(empty_column(&titles[track.value]));
@@ -123,7 +120,7 @@ impl Assembler<'_> {
         let is_listed = |value: &f64| self.track.symbol.is_none() || !value.is_nan();
         let end = values.iter().rposition(is_listed).map_or(0, |last| last + 1);
         let (mut places, mut dropped) = (Vec::with_capacity(end), BTreeMap::new());
-        let is_range = self.track.measure == Measure::RangeVolatility;
+        let is_range = matches!(self.track.measure, Measure::Volatility(_));
         let mut may_be_zero = self.track.measure == Measure::Unknown;
         for place in values.iter().position(is_listed).unwrap_or(0)..end {
             let [high, low] = range.map_or([f64::NAN; 2], |range| [range[0][place], range[1][place]]);
@@ -134,6 +131,7 @@ impl Assembler<'_> {
                 _ if is_range && !(low > 0.0 && high >= low && (high / low).is_finite()) => {
                     Omission::ImpossibleRange
                 }
+                _ if is_range && high == low => Omission::NoRange,
                 0.0 if !may_be_zero && ([high, low] == [0.0; 2] || !is_near_zero()) => Omission::ZeroPrice,
                 value => {
                     may_be_zero |= value <= 0.0;

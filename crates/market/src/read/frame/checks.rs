@@ -8,7 +8,7 @@ use crate::read::spacing::{days_between, longest_pause, median, typical_step};
 
 pub(super) fn of_series(Series { dates, values, .. }: &Series, measure: Measure) -> Vec<Finding> {
     let (mut found, is_price) = (Vec::new(), measure != Measure::Unknown);
-    if measure != Measure::RangeVolatility {
+    if !matches!(measure, Measure::Volatility(_)) {
         let zero = values.iter().position(|&value| is_price && value <= 0.0);
         found.extend(zero.map(|row| Finding::NotPositive { date: dates[row] }));
         let jump = |row: usize| Finding::Jump { date: dates[row], from: values[row - 1], to: values[row] };

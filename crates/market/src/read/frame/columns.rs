@@ -162,7 +162,10 @@ impl<'a> Columns<'a> {
             all if all.is_empty() => format!("the file has no header: name its columns with {NAMES}"),
             all => format!("{nearest}{advice} {all}"),
         };
-        refusal!("there is no column {wanted:?}", "{help}")
+        ReadError {
+            missing_column: Some(wanted.into()),
+            ..refusal!("there is no column {wanted:?}", "{help}")
+        }
     }
 }
 

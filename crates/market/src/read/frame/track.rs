@@ -6,15 +6,13 @@ use super::columns::{Columns, Headings, NO_CLOSE, find, headed, undecided, with_
 use super::layout::{Heading, titles};
 use super::shape::refuse_side_by_side;
 use crate::read::error::{COLUMN, NAMES, ReadError, Result, refusal};
-use crate::read::notation::{Name, Role, key};
-use crate::read::options::ReadOptions;
-
-const RANGE_VOLATILITY: &str = "range-volatility";
+use crate::read::notation::{Name, Role};
+use crate::read::options::{ReadOptions, Volatility};
 
 pub(super) struct Track {
     /// In a wide table.
     pub(super) symbol: Option<String>,
-    /// Under range volatility this is the high.
+    /// For a volatility this is the high.
     pub(super) value: usize,
     pub(super) measure: Measure,
     /// The high and the low.
@@ -33,17 +31,17 @@ pub(super) struct Track {
 pub(super) enum Measure {
     Close,
     OtherPrice,
-    RangeVolatility,
+    Volatility(Volatility),
     Unknown,
 }
 
 /// The series that a table holds, and a name for their column that selects it again.
 pub(super) fn tracks(columns: &Columns, options: &ReadOptions) -> Result<(Vec<Track>, String)> {
     let (usable, wanted) = (&columns.usable, options.column.as_deref());
-    let is_range = wanted.is_some_and(|it| key(it) == key(RANGE_VOLATILITY) && headed(it, usable).is_empty());
-    let values = match is_range {
-        true => with_role(Role::High, false, usable),
-        false => columns.values(wanted, !options.symbols.is_empty())?,
+    let volatility = options.volatility().filter(|_| wanted.is_some_and(|it| headed(it, usable).is_empty()));
+    let values = match volatility {
+        Some(_) => with_role(Role::High, false, usable),
+        None => columns.values(wanted, !options.symbols.is_empty())?,
     };
     refuse_side_by_side(columns.layout, &columns.calendar.columns, &values)?;
     let owners = match (values.len(), with_role(Role::Close, true, usable)) {
@@ -63,14 +61,14 @@ pub(super) fn tracks(columns: &Columns, options: &ReadOptions) -> Result<(Vec<Tr
         // A series may use its own columns and those of no symbol. Another's must be named with its symbol.
         let owner = &*owners[value.column];
         let family = [&owned[owner][..], if owner.is_empty() { &[] } else { &owned[""] }].concat();
-        let track = Track::new(value, &family, is_range);
+        let track = Track::new(value, &family, volatility);
         let extras = extras(value, &family, &wanted_extras)?;
         let track = Track { symbol: (values.len() > 1).then(|| owner.into()), extras, ..track };
-        if is_range && track.range.is_none() { Err(no_range(columns)) } else { Ok(track) }
+        if volatility.is_some() && track.range.is_none() { Err(no_range(columns)) } else { Ok(track) }
     };
     let are = |test: fn(&Name) -> bool| values.iter().all(|one| one.is(test));
     let column = match wanted {
-        _ if is_range => RANGE_VOLATILITY,
+        _ if let Some(volatility) = volatility => volatility.name(),
         _ if values.iter().all(|one| !one.label.is_empty() && one.label == values[0].label) => {
             &values[0].title()
         }
@@ -84,7 +82,7 @@ pub(super) fn tracks(columns: &Columns, options: &ReadOptions) -> Result<(Vec<Tr
 
 fn no_range(columns: &Columns) -> ReadError {
     let all = titles(columns.usable.iter().copied());
-    refusal!("{RANGE_VOLATILITY} needs a high and a low among {all}", "set {NAMES}, or change {COLUMN}")
+    refusal!("a volatility needs a high and a low among {all}", "set {NAMES}, or change {COLUMN}")
 }
 
 /// The columns of a family that have the value's qualifier, or none.
@@ -113,9 +111,9 @@ fn extras(value: &Heading, family: &[&Heading], names: &[(&String, Headings)]) -
 }
 
 impl Track {
-    fn new(value: &Heading, family: &[&Heading], is_range: bool) -> Self {
+    fn new(value: &Heading, family: &[&Heading], volatility: Option<Volatility>) -> Self {
         let measure = match &value.name {
-            _ if is_range => Measure::RangeVolatility,
+            _ if let Some(volatility) = volatility => Measure::Volatility(volatility),
             Some(name) if name.role == Role::Close => Measure::Close,
             Some(name) if name.is_price() => Measure::OtherPrice,
             _ => Measure::Unknown,
@@ -131,7 +129,9 @@ impl Track {
             raw_prices.filter(|&column| raw_close.is_some_and(|close| close != column)).collect();
         let is_comparable = |one: &&Heading| raw_close.is_some() || is_raw(one) != is_adjusted;
         let bound = |role| Some(companion(role, is_adjusted).filter(is_comparable)?.column);
-        let range = bound(Role::High).zip(bound(Role::Low)).filter(|_| measure == Measure::Close || is_range);
+        let range = bound(Role::High)
+            .zip(bound(Role::Low))
+            .filter(|_| measure == Measure::Close || volatility.is_some());
         let opening =
             companion(Role::PreviousClose, false).or(companion(Role::Open, false)).map(|one| one.column);
         let (value, range) = (value.column, range.map(Into::into));

@@ -77,16 +77,16 @@ fn on_example(Example { title, job, samples, .. }: &Example, arguments: &Argumen
 fn on_experiment(experiment: &Experiment, arguments: &Arguments) -> Result<()> {
     let dataset = experiment.load()?;
     let (survey, plans) = Survey::new(experiment, &dataset)?;
-    let (plan, grid) = (&plans.symbols[0], experiment.design.grid());
+    let (plan, grid) = (&plans.pools[0], experiment.design.grid());
     say(dataset.summary());
-    if plans.symbols.len() > 1 {
-        say(format!("Only {} is used; name another with --symbols.", plan.series.symbol));
+    if plans.pools.len() > 1 {
+        say(format!("Only {} is used; name another with --symbols.", plan.name()));
     }
     let mut configs = Vec::from_iter(plan.configs());
     configs.sort_unstable();
     if configs.len() < grid.configs.len() {
         survey
-            .early_notes(plan, words::Language::English)
+            .early_notes(plan, plan.symbols[0].series, words::Language::English)
             .iter()
             .for_each(|note| say(format!("note: {note}")));
     }
@@ -96,7 +96,7 @@ fn on_experiment(experiment: &Experiment, arguments: &Arguments) -> Result<()> {
         architecture: plan.architecture(config),
         training: &plan.config(config).training,
     };
-    let rows = &plan.last_fold().training;
+    let rows = plan.training_rows(plan.folds.len() - 1);
     let prepare = &|case: &Case| {
         plan.first_job(case.config - 1).ok_or_else(|| {
             Error::input(
@@ -106,7 +106,7 @@ fn on_experiment(experiment: &Experiment, arguments: &Arguments) -> Result<()> {
             )
         })
     };
-    let (cases, rows) = (configs.into_iter().map(case).collect(), rows.range().len());
+    let cases = configs.into_iter().map(case).collect();
     compare(&Subject { title: &experiment.title, cases, rows, prepare, data: hash_data(&dataset) }, arguments)
 }
 

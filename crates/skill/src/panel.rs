@@ -1,0 +1,130 @@
+//! One test of a whole panel. Symbols move together, so they are not independent tests: their losses are
+//! averaged on each date, and that one series is tested.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::baseline::{Baseline, Rivals};
+use crate::diebold_mariano::{TestResult, diebold_mariano};
+use crate::forecasts::Forecasts;
+use crate::loss::scaled_errors;
+use crate::moments::finite;
+use crate::verdict::smallest_corrected;
+
+/// Losses are summed as integers in these units, so that the order of the symbols changes no bit.
+const UNIT: f64 = (1_u64 << 40) as f64;
+
+/// Capped far beyond any real error, so that no sum of losses overflows.
+fn loss(scaled_error: f64) -> i128 {
+    ((scaled_error * scaled_error).min(1e15) * UNIT) as i128
+}
+
+/// The forecast's and a rival's losses over the symbols of one date, and how many those are.
+#[derive(Clone, Copy, Default)]
+struct Sums {
+    own: i128,
+    rival: i128,
+    symbols: u32,
+}
+
+/// A naive baseline, or none for the linear model.
+type Rival = Option<Baseline>;
+
+/// The scaled squared errors of many symbols, by rival, date of origin and step.
+pub struct PanelLosses<Date>(BTreeMap<Rival, BTreeMap<Date, Vec<Sums>>>);
+
+/// How a panel's forecasts did as a whole. Each error counts in units of its symbol's trailing scale.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct PanelScores {
+    /// The dates from which forecasts were made.
+    pub origins: usize,
+    /// The root mean square of the errors, over the random walk's.
+    pub rmse_ratio: Option<f64>,
+    /// Against the hardest naive baseline, at the best step after Holm's correction.
+    pub p_value: Option<f64>,
+    /// That baseline.
+    pub hardest: Option<Baseline>,
+    /// The error over that baseline's.
+    pub hardest_ratio: Option<f64>,
+    /// The error over the linear model's.
+    pub linear_ratio: Option<f64>,
+    /// Against the linear model.
+    pub p_value_linear: Option<f64>,
+}
+
+impl<Date> Default for PanelLosses<Date> {
+    fn default() -> Self {
+        Self(BTreeMap::new())
+    }
+}
+
+impl<Date: Copy + Ord> PanelLosses<Date> {
+    /// Adds one symbol, whose rows have these `dates`.
+    pub fn add(
+        &mut self,
+        dates: &[Date],
+        series: &[f64],
+        rivals: &Rivals,
+        forecasts: &Forecasts,
+        linear: Option<&Forecasts>,
+    ) {
+        let (own, steps) = (scaled_errors(series, forecasts), forecasts.steps);
+        let naive = Baseline::all(series, Some(rivals), forecasts.origins(), steps);
+        for (rival, table) in
+            naive.iter().map(|(name, table)| (Some(*name), table)).chain(linear.map(|table| (None, table)))
+        {
+            let (by_date, theirs) = (self.0.entry(rival).or_default(), scaled_errors(series, table));
+            for (origin, (own, theirs)) in
+                forecasts.origins().zip(own.chunks(steps).zip(theirs.chunks(steps)))
+            {
+                let path = by_date.entry(dates[origin]).or_default();
+                path.resize(path.len().max(steps), Sums::default());
+                for (sums, (own, theirs)) in path.iter_mut().zip(own.iter().zip(theirs)) {
+                    sums.own += loss(*own);
+                    sums.rival += loss(*theirs);
+                    sums.symbols += 1;
+                }
+            }
+        }
+    }
+
+    /// None if no symbol has a forecast.
+    pub fn scores(&self) -> Option<PanelScores> {
+        let walk = self.0.get(&Some(Baseline::RandomWalk))?;
+        let steps = 1..=walk.values().map(Vec::len).max()?;
+        let weakest = |step| {
+            let tests = self.0.keys().filter_map(|&rival| Some((rival?, self.test(rival, step)?)));
+            tests.min_by(|a, b| a.1.statistic.total_cmp(&b.1.statistic))
+        };
+        let by_step = Vec::from_iter(steps.clone().map(weakest));
+        let hardest = by_step
+            .iter()
+            .flatten()
+            .min_by(|a, b| a.1.p_value.total_cmp(&b.1.p_value))
+            .map(|(name, _)| *name);
+        Some(PanelScores {
+            origins: walk.len(),
+            rmse_ratio: self.ratio(Some(Baseline::RandomWalk)),
+            p_value: smallest_corrected(by_step.iter().map(|test| Some(test.as_ref()?.1.p_value))),
+            hardest,
+            hardest_ratio: hardest.and_then(|name| self.ratio(Some(name))),
+            linear_ratio: self.ratio(None),
+            p_value_linear: smallest_corrected(steps.map(|step| Some(self.test(None, step)?.p_value))),
+        })
+    }
+
+    fn ratio(&self, rival: Rival) -> Option<f64> {
+        let all = self.0.get(&rival)?.values().flatten();
+        let (own, theirs) = all.fold((0, 0), |(own, theirs), sums| (own + sums.own, theirs + sums.rival));
+        finite((own as f64 / theirs as f64).sqrt())
+    }
+
+    fn test(&self, rival: Rival, step: usize) -> Option<TestResult> {
+        let mean = |sum: i128, sums: &Sums| sum as f64 / UNIT / f64::from(sums.symbols);
+        let dates = self.0.get(&rival)?.values().filter_map(|path| path.get(step - 1));
+        let (theirs, own): (Vec<f64>, Vec<f64>) =
+            dates.map(|sums| (mean(sums.rival, sums), mean(sums.own, sums))).unzip();
+        diebold_mariano(&theirs, &own, step)
+    }
+}
