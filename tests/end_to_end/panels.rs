@@ -1,6 +1,6 @@
 //! Pooled networks, volatility and forecasts without a test, through the program.
 
-use crate::harness::{Sandbox, in_repository, number, price_file, small, walk};
+use crate::harness::{Sandbox, column, in_repository, number, price_file, small, walk};
 
 const POOLED: [&str; 4] = [
     "data.source=stocks",
@@ -67,8 +67,32 @@ fn without_a_test_there_is_a_forecast_and_no_verdict() {
             sandbox.series("out")["rmse"].is_null()
                 && sandbox.read("out/experiment.toml").contains("mode = \"rolling\"")
         );
+        assert!(
+            !printed.contains("test RMSE") && !sandbox.read("out/report.html").contains("The test error")
+        );
         sandbox.succeeds(&["verify", "out"]);
     }
+    let grouped = ["run", "prices.csv", "--set", "split.test=0", "--set", "select.by=['lags']"];
+    sandbox.fails(&grouped, 2, &["select.by", "test rows"]);
+}
+
+#[test]
+fn the_methods_say_what_a_short_series_really_had() {
+    let sandbox = with_stocks();
+    sandbox.write("short.csv", &column(walk(13, 1)));
+    sandbox.succeeds(&["run", "short.csv", "--set", "split.test=0", "--out", "out"]);
+    assert!(sandbox.read("out/report.html").contains("Only 8 of them suited the series"));
+    sandbox.succeeds(&[
+        "run",
+        "short.csv",
+        "--set",
+        "split.test=0",
+        "--set",
+        "features.lags=10",
+        "--out",
+        "out",
+    ]);
+    assert!(sandbox.read("out/report.html").contains("too short for those, so at most 4 were used"));
 }
 
 #[test]

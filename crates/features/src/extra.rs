@@ -91,6 +91,10 @@ impl Extra {
                 return Some(extra);
             }
             _ if call.is_none() => return Some(Self::column(text)),
+            // Numbers are no input, so this is a header, as trading programs write them: "MACD(12,26,9)".
+            "macd" | "boll" | "kdj" if is_numbers(subject) => {
+                return Some(Self::column(text));
+            }
             "kdj" if subject.is_empty() => {
                 let rows = counted()?;
                 return Some(Self::from_sources(
@@ -139,6 +143,10 @@ impl Extra {
     fn word(name: &str, call: Option<(&str, &str)>, sources: impl IntoIterator<Item = Source>) -> Self {
         Self::from_sources(format!("{name}{}", if call.is_some() { "()" } else { "" }), sources)
     }
+}
+
+fn is_numbers(text: &str) -> bool {
+    text.split(',').all(|part| part.trim().parse::<f64>().is_ok_and(f64::is_finite))
 }
 
 /// What comes before a last argument of digits, and that argument.

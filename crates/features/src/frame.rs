@@ -11,6 +11,10 @@ pub(crate) const CENTRE_ROWS: usize = 12;
 /// A forecast can be made from so many.
 const FEWEST_LAGS: f64 = 4.0;
 
+/// A target is held within so many spreads for each step. After a halt the spread is nearly nothing, and one
+/// ordinary move would outweigh all other rows.
+const WILDEST_STEP: f64 = 10.0;
+
 /// Where the centre and spread of an origin's lags and targets come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -33,6 +37,12 @@ impl Frame {
 
     pub(crate) fn apply(self, value: f64) -> f64 {
         (value - self.centre) / self.spread
+    }
+
+    /// A target, so many steps ahead.
+    pub(crate) fn target(self, value: f64, step: usize) -> f64 {
+        let most = WILDEST_STEP * step as f64;
+        self.apply(value).clamp(-most, most)
     }
 
     pub(crate) fn undo(self, framed: f64) -> f64 {

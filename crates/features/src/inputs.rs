@@ -154,9 +154,12 @@ impl<'a> Inputs<'a> {
             let ends = (windows.inputs.len(), windows.targets.len());
             let frame = self.push_framed(origin, &mut windows.inputs);
             let targets = &self.lags[origin + 1..=origin + windows.output_count];
-            windows
-                .targets
-                .extend(targets.iter().map(|&target| frame.map_or(target, |frame| frame.apply(target))));
+            windows.targets.extend(
+                targets
+                    .iter()
+                    .zip(1..)
+                    .map(|(&target, step)| frame.map_or(target, |frame| frame.target(target, step))),
+            );
             if !windows.inputs[ends.0..]
                 .iter()
                 .chain(&windows.targets[ends.1..])

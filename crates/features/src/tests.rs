@@ -216,6 +216,17 @@ fn a_frame_makes_the_inputs_the_same_on_any_scale_and_a_window_is_padded() {
 }
 
 #[test]
+fn the_first_move_after_a_halt_is_no_wild_target() {
+    let mut series = wavy(100);
+    series.values[40..60].fill(90.0);
+    let features =
+        Features { framing: Some(Framing::Window), ..features(Target::Level, &[], Mode::SingleStep, 1) };
+    let rows = split(5, 5, 1, None).folds(&series.dates, 1).unwrap()[0].all_rows();
+    let targets = training(&inputs_of(&features, &series), &rows).targets;
+    assert_eq!(targets.into_iter().map(f64::abs).reduce(f64::max), Some(10.0));
+}
+
+#[test]
 fn a_value_that_a_logarithm_cannot_take_gets_the_random_walks_forecast() {
     let mut series = wavy(20);
     series.values[10] = -1.0;
@@ -277,6 +288,9 @@ fn a_name_is_a_column_where_it_always_was_and_in_quotes() {
         ("ma(\"obv\", 3)", "obv"),
         ("panel(negative(return(close)))", "close"),
         ("lags(macd(), 2)", ""),
+        ("MACD(12,26,9)", "MACD(12,26,9)"),
+        ("ma(BOLL(20,2), 5)", "BOLL(20,2)"),
+        ("lags(KDJ(9,3,3), 2)", "KDJ(9,3,3)"),
     ];
     for (text, column) in cases {
         assert_eq!(text.parse::<Extra>().unwrap().columns().collect::<String>(), column, "{text}");

@@ -17,13 +17,19 @@ pub enum Obstacle {
     NotPositive { date: Date, value: f64 },
     /// The windows of so many rows, each of this width, would pass a limit.
     TooManyValues { rows: usize, width: usize, limit: usize },
-    /// With these inputs, so many training rows give fewer windows than are needed.
-    TooFewWindows { lags: usize, extra: Vec<Extra>, rows: usize, needed: usize },
+    /// With these inputs, which reach back over so many rows, the training rows give fewer windows than are needed.
+    TooFewWindows { lags: usize, extra: Vec<Extra>, reach: usize, rows: usize, needed: usize },
 }
 
 impl Obstacle {
     pub(crate) fn too_few_windows(features: &Features, rows: usize, needed: usize) -> Self {
-        Self::TooFewWindows { lags: features.lags, extra: features.extra.clone(), rows, needed }
+        Self::TooFewWindows {
+            lags: features.lags,
+            extra: features.extra.clone(),
+            reach: features.reach(),
+            rows,
+            needed,
+        }
     }
 
     /// The setting at fault, and the way out.
@@ -34,12 +40,13 @@ impl Obstacle {
             }
             Self::NotPositive { .. } => (
                 "features.target",
-                "set features.target to \"difference\" or \"level\", or correct the value",
+                "set features.target to \"difference\" or \"level\"; or correct the value, if it is wrong",
             ),
             Self::TooManyValues { .. } => ("features.lags", "use fewer lags or steps, or a later data.start"),
             Self::TooFewWindows { .. } => (
                 "features.lags",
-                "use a longer series, fewer lags or extra inputs, or fewer validation and test rows",
+                "use a longer series, fewer extra inputs, or fewer validation and test rows; \
+                 or pool many short series, with network.pooled = true and features.scale = \"window\"",
             ),
         }
     }
@@ -61,12 +68,12 @@ impl Obstacle {
                 "{rows} rows with {width} inputs and steps each pass the limit of {limit} values",
                 "{rows} 行数据、每行 {width} 个输入和预测步，超过了 {limit} 个数值的上限",
             ),
-            Self::TooFewWindows { lags, extra, rows, needed } => {
+            Self::TooFewWindows { lags, extra, reach, rows, needed } => {
                 let extra: String = extra.iter().map(|extra| format!(", {extra}")).collect();
                 say!(
                     language,
-                    "too few rows for lags = {lags}{extra}: {rows} training rows give fewer than {needed} complete windows",
-                    "对 lags = {lags}{extra} 而言数据太少：{rows} 行训练数据不足以构成 {needed} 个完整窗口",
+                    "too few rows for lags = {lags}{extra}: {rows} training rows give fewer than {needed} complete windows, each of which looks back {reach} rows",
+                    "对 lags = {lags}{extra} 而言数据太少：{rows} 行训练数据不足以构成 {needed} 个完整窗口（每个窗口需回看 {reach} 行）",
                 )
             }
         }

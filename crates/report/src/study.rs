@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use forecast::{Design, Detail, Extra, Summary};
+use forecast::{Design, Detail, Extra, Note, Summary};
 use skill::PanelScores;
 use words::Language;
 
@@ -39,6 +39,8 @@ pub struct Study {
     pub panel: Option<PanelScores>,
     /// For each of those, all that was found in its data, grid and forecast, in the study's language.
     pub notes: Vec<Vec<String>>,
+    /// The notes of all pools on how the grid was fitted to their series.
+    pub adaptations: Vec<Note>,
     /// Each symbol that could not be forecast, and the reason.
     pub rejected: Vec<(String, String)>,
     /// The first of `symbols` in full, at most [`DETAILED_SYMBOLS`].

@@ -109,6 +109,10 @@ impl Spec {
                 "leave split.folds out",
             ));
         }
+        if self.split.has_no_test() && !self.by.is_empty() {
+            let cause = "groups are compared on the test rows, and there are none";
+            return Err(Refusal::new("select.by", cause, "leave select.by out, or set split.test above 0"));
+        }
         let grid =
             Grid::new(&self.grid, self.horizon, self.pooled.then_some(Framing::Trailing), &Features::shape)?;
         if self.horizon > 1 && grid.features.iter().all(|features| features.mode == Mode::SingleStep) {

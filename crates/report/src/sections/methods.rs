@@ -1,6 +1,6 @@
 //! The method in words, written from the settings.
 
-use forecast::{Combine, Key, Loss, Parameter, Setting, Size};
+use forecast::{Combine, Key, Loss, Note, Parameter, Setting, Size};
 use skill::{COVERAGE, moments::extent};
 use words::{count, say};
 
@@ -67,6 +67,8 @@ fn model(study: &Study) -> Vec<String> {
     let Study { language, source, column, design, .. } = study;
     let (language, horizon) = (*language, design.spec().horizon);
     let both = |first, second| phrase(study, first).zip(phrase(study, second));
+    let fewer = |note: &Note| if let Note::FewerLags(lags) = note { Some(*lags as f64) } else { None };
+    let fewer_lags = extent(study.adaptations.iter().filter_map(fewer));
     let reach = match (horizon, phrase(study, Key::Mode)) {
         (2.., Some(mode)) => say!(
             language,
@@ -87,6 +89,10 @@ fn model(study: &Study) -> Vec<String> {
                 "The target was the series' {target}, and the inputs were its last {lags} values.",
                 "预测目标为序列的{target}，输入为其最近 {lags} 期的值。"
             )
+        }),
+        fewer_lags.map(|(least, most)| match study.symbols.len() {
+            1 => say!(language, "The series was too short for those, so at most {most} were used.", "因序列太短，实际至多使用 {most} 期。"),
+            _ => say!(language, "Series that were too short for those had fewer, down to {least}.", "序列太短时相应减少，最少为 {least} 期。"),
         }),
         in_use(study, Key::Extra)
             .map(|extra| say!(language, "Further inputs were {extra}.", "附加输入为{extra}。")),
@@ -200,7 +206,7 @@ fn selection(study: &Study) -> Vec<String> {
         _ => say!(language, "the best {top} were averaged", "取最优的 {top} 组求平均"),
     };
     let sentences = [
-        Some(say!(language, "The rows were split in time order into {parts} periods.", "样本按时间顺序划分为{parts}。")),
+        (validated || !spec.split.has_no_test()).then(|| say!(language, "The rows were split in time order into {parts} periods.", "样本按时间顺序划分为{parts}。")),
         (folds > 1).then(|| {
             say!(
                 language,
@@ -226,6 +232,13 @@ fn selection(study: &Study) -> Vec<String> {
                 "The {configurations} configurations were ranked by validation RMSE alone, and {choice}.",
                 "{configurations} 组配置仅按验证集 RMSE 排序，{choice}。"
             )
+        }),
+        study.adaptations.iter().any(|note| matches!(note, Note::Skipped(_))).then(|| match study.details.as_slice() {
+            [only] => {
+                let tried = count(only.configs.len());
+                say!(language, "Only {tried} of them suited the series, and were tried.", "其中只有 {tried} 组适用于该序列并参与训练。")
+            }
+            _ => say!(language, "Those that did not suit a series were not tried on it.", "不适用于某一序列的配置不在该序列上训练。"),
         }),
         (spec.retrains() && !spec.split.has_no_test()).then(|| {
             say!(

@@ -164,25 +164,31 @@ fn ranking(subject: Subject<'_>) -> Option<Block<'_>> {
     header.extend(subject.varied().iter().map(|&key| names::key(key, language)));
     header.push(names::validation_rmse(language));
     header.extend([say!(language, "Best repeat", "最好一次"), say!(language, "Worst repeat", "最差一次")]);
-    header.push(names::trials_test_rmse(study.design.spec(), language));
+    let is_tested = !study.design.spec().split.has_no_test();
+    header.extend(is_tested.then(|| names::trials_test_rmse(study.design.spec(), language)));
     let mut table = Table::new(header);
     for (at, TestedConfig { outcome, test_rmse, .. }) in subject.comparable().take(RANKED).enumerate() {
         let (best, worst) =
             extent(outcome.repeat_rmses()).filter(|_| study.design.spec().repeats > 1).unzip();
-        let errors = [outcome.validation_rmse, best, worst, *test_rmse].map(Cell::from);
+        let errors = [outcome.validation_rmse, best, worst]
+            .into_iter()
+            .chain(is_tested.then_some(*test_rmse))
+            .map(Cell::from);
         let values = subject.varied().iter().map(|&key| subject.config(outcome).setting(key).into());
         table.push([(at + 1).into()].into_iter().chain(values).chain(errors));
     }
-    let note = say!(
-        language,
-        "The test error is that before any retraining, and played no part in the ranking. \
-         configs.csv lists every configuration.",
-        "测试误差为重新训练之前的结果，不参与排名。全部配置见 configs.csv。"
-    );
+    let test = is_tested.then(|| {
+        say!(
+            language,
+            "The test error is that before any retraining, and played no part in the ranking.",
+            "测试误差为重新训练之前的结果，不参与排名。"
+        )
+    });
+    let all = say!(language, "configs.csv lists every configuration.", "全部配置见 configs.csv。");
     Caption::new(
         "configurations",
         say!(language, "The best configurations on validation", "验证集上的最优配置"),
     )
-    .note(language.paragraph([note, subject.scope()]))
+    .note(language.paragraph(test.into_iter().chain([all, subject.scope()])))
     .table(table)
 }

@@ -163,6 +163,7 @@ impl Plan {
             design: design.into(),
             diverged: 0,
             headers: BTreeMap::new(),
+            adaptations: Vec::new(),
             panel: None,
             symbols,
             notes: (0..self.symbols).map(|at| Vec::from_iter(note(at))).collect(),

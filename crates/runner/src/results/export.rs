@@ -77,6 +77,7 @@ pub(crate) fn write(
         networks,
         diverged,
         notes: symbols.iter().map(|symbol| notes(symbol, experiment.language)).collect(),
+        adaptations: plan.pools.iter().flat_map(|pool| pool.notes.clone()).collect(),
         symbols,
         panel,
         rejected: survey.rejected.iter().chain(&failed).map(reason).collect(),

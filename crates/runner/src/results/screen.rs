@@ -81,14 +81,16 @@ fn best_configurations(study: &Study, detail: &Detail) -> String {
     let grid = study.design.grid();
     let keys = grid.varied.iter().map(|key| key.name());
     let test = if study.design.spec().retrains() { "test RMSE before retraining" } else { "test RMSE" };
-    let mut table = Table::new(["rank"].into_iter().chain(keys).chain(["validation RMSE", test, "chosen"]));
+    let test = Some(test).filter(|_| !study.design.spec().split.has_no_test());
+    let mut table =
+        Table::new(["rank"].into_iter().chain(keys).chain(["validation RMSE"]).chain(test).chain(["chosen"]));
     for (rank, TestedConfig { outcome, test_rmse, is_chosen }) in
         (1_usize..).zip(&detail.configs).take(MOST_CONFIGURATIONS)
     {
         let values = grid.varied.iter().map(|&key| grid.configs[outcome.config].setting(key).into());
-        let scores =
-            [outcome.validation_rmse.into(), (*test_rmse).into(), if *is_chosen { "*" } else { "" }.into()];
-        table.push([rank.into()].into_iter().chain(values).chain(scores));
+        let errors = [outcome.validation_rmse].into_iter().chain(test.map(|_| *test_rmse)).map(Cell::from);
+        let mark = if *is_chosen { "*" } else { "" };
+        table.push([rank.into()].into_iter().chain(values).chain(errors).chain([mark.into()]));
     }
     let fold = if detail.folds.len() > 1 { " in the last fold" } else { "" };
     format!("Best of {}{fold}:\n{}", counted(detail.configs.len(), "configuration"), table.plain())
