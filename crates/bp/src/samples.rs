@@ -81,6 +81,11 @@ impl Samples {
         &self.targets
     }
 
+    /// Gives the inputs and the targets back.
+    pub fn into_parts(self) -> (Vec<f64>, Vec<f64>) {
+        (self.inputs, self.targets)
+    }
+
     /// Puts the rows in a random order, which for one `seed` is the same on any machine.
     pub fn shuffle(&mut self, seed: u64) {
         let mut random = ChaCha8Rng::seed_from_u64(seed);

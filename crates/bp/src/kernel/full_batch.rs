@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::normal::Normal;
-use super::packed::{SHEET_LINES, Sheet};
+use super::packed::{SHEET_LINES, Sheets};
 use super::rows::Rows;
 use super::vector::Vector;
 use crate::normal_equations::{NormalEquations, with_few_outputs};
@@ -14,8 +14,8 @@ pub(super) struct FullBatch<'a, V: Vector> {
     zero: V,
     architecture: Architecture,
     rows: Rows<V>,
-    training: (&'a Samples, Vec<Sheet<V>>),
-    validation: Option<(&'a Samples, Vec<Sheet<V>>)>,
+    training: Sheets<'a, V>,
+    validation: Option<Sheets<'a, V>>,
     /// The same rows in `f64`, if these are not.
     exact: Option<Box<dyn Objective + 'a>>,
     normal: Option<Normal<V>>,
@@ -31,13 +31,12 @@ impl<'a, V: Vector> FullBatch<'a, V> {
         validation: Option<&'a Samples>,
         exact: Option<Box<dyn Objective + 'a>>,
     ) -> Self {
-        let packed = |samples: &'a Samples| (samples, Sheet::all(zero, samples, 0..samples.len()));
         Self {
             zero,
             architecture: architecture.clone(),
             rows: Rows::new(zero, architecture, SHEET_LINES),
-            training: packed(training),
-            validation: validation.map(packed),
+            training: Sheets::new(zero, training),
+            validation: validation.map(|samples| Sheets::new(zero, samples)),
             exact,
             normal: None,
             stand_in: None,
@@ -46,19 +45,21 @@ impl<'a, V: Vector> FullBatch<'a, V> {
 
     /// The mean squared error, from a pass that may also sum the gradient.
     fn pass(&mut self, weights: &[f64], part: Part, with_gradient: bool) -> f64 {
-        let Some((samples, sheets)) = part.of(&self.training, self.validation.as_ref()) else {
-            return f64::NAN;
-        };
+        let Some(sheets) = part.of(&mut self.training, self.validation.as_mut()) else { return f64::NAN };
+        // These are asked for in every epoch.
+        if with_gradient || matches!(part, Part::Validation) {
+            sheets.keep();
+        }
         self.rows.load(weights);
         let (gain, mut squares) = (with_gradient.then(|| self.zero.constant(1.0)), 0.0);
-        sheets.iter().for_each(|sheet| self.rows.pass(sheet, Loss::Squared, gain, &mut squares));
-        squares / samples.targets().len() as f64
+        sheets.for_each(|sheet| self.rows.pass(sheet, Loss::Squared, gain, &mut squares));
+        squares / sheets.samples.targets().len() as f64
     }
 }
 
 impl<V: Vector> Objective for FullBatch<'_, V> {
     fn samples(&self, part: Part) -> Option<&Samples> {
-        part.of(&self.training, self.validation.as_ref()).map(|(samples, _)| *samples)
+        part.of(&self.training, self.validation.as_ref()).map(|sheets| sheets.samples)
     }
 
     fn mse(&mut self, weights: &[f64], part: Part) -> f64 {
@@ -87,7 +88,7 @@ impl<V: Vector> Objective for FullBatch<'_, V> {
             let mut stand_in = (!is_same)
                 .then(|| self.stand_in.get_or_insert_with(|| Rows::new(self.zero, shape, SHEET_LINES)));
             stand_in.iter_mut().for_each(|rows| rows.load(shape_weights));
-            for sheet in &self.training.1 {
+            for sheet in self.training.keep() {
                 self.rows.pass(sheet, Loss::Squared, Some(self.zero.constant(1.0)), &mut 0.0);
                 stand_in.iter_mut().for_each(|rows| rows.forward(&sheet.inputs, sheet.lines));
                 normal.add(stand_in.as_deref_mut().unwrap_or(&mut self.rows), sheet);

@@ -85,3 +85,38 @@ impl<V: Vector> Sheet<V> {
         sheets
     }
 }
+
+/// Samples that are passed over whole, as sheets.
+pub(super) struct Sheets<'a, V> {
+    zero: V,
+    pub(super) samples: &'a Samples,
+    kept: Option<Vec<Sheet<V>>>,
+}
+
+impl<'a, V: Vector> Sheets<'a, V> {
+    /// More values than this are packed anew for each pass, until [`Self::keep`] says that passes will be many.
+    const FEW_VALUES: usize = 1 << 20;
+
+    pub(super) fn new(zero: V, samples: &'a Samples) -> Self {
+        let mut sheets = Self { zero, samples, kept: None };
+        if samples.inputs().len() <= Self::FEW_VALUES {
+            sheets.keep();
+        }
+        sheets
+    }
+
+    pub(super) fn keep(&mut self) -> &[Sheet<V>] {
+        self.kept.get_or_insert_with(|| Sheet::all(self.zero, self.samples, 0..self.samples.len()))
+    }
+
+    /// The sheets are the same whether or not they are kept.
+    pub(super) fn for_each(&self, mut visit: impl FnMut(&Sheet<V>)) {
+        if let Some(kept) = &self.kept {
+            return kept.iter().for_each(visit);
+        }
+        let (count, step) = (self.samples.len(), SHEET_LINES * V::STRANDS * V::LANES);
+        for first in (0..count).step_by(step) {
+            Sheet::all(self.zero, self.samples, first..count.min(first + step)).iter().for_each(&mut visit);
+        }
+    }
+}

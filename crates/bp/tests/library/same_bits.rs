@@ -144,3 +144,17 @@ fn every_instruction_set_solves_large_normal_equations_to_the_same_bits() {
         assert!(Simd::available().into_iter().all(|simd| on(simd) == on(Simd::best())), "{hidden} units");
     }
 }
+
+#[test]
+fn rows_too_many_to_keep_packed_give_the_same_error() {
+    let mut random = Random::new(40);
+    let samples = random.samples(53_001, 20, 1, 0.3);
+    for simd in Simd::available() {
+        // A full-batch trainer packs the rows for good; before a mini-batch's first epoch they only stream by.
+        let jobs = [Algorithm::Traingd, Algorithm::Adam]
+            .map(|algorithm| job(&samples, 2, 0, &training(algorithm, 0, &[])));
+        let results = jobs.map(|job| simd.train_many(&[job], &samples, None).unwrap().remove(0));
+        assert_eq!(results[0].curve, results[1].curve, "{}", simd.name());
+        assert!((results[0].train_mse / results[0].curve[0].train_mse - 1.0).abs() < 1e-5);
+    }
+}

@@ -1,5 +1,7 @@
 //! Between raw rows and a network: the scalers, and a hybrid's linear part.
 
+use std::mem::take;
+
 use bp::{Network, Samples};
 use features::{Scaler, Training, Validation, Windows};
 
@@ -20,7 +22,14 @@ impl Preprocessor {
         rows.targets.first()?;
         let input_scaler = Scaler::of_inputs(&rows, recipe.scale);
         input_scaler.apply(&mut rows.inputs);
-        let linear = if recipe.hybrid { Some(Network::least_squares(&samples(rows.clone())?)) } else { None };
+        let mut linear = None;
+        if recipe.hybrid {
+            // Lent and taken back, since a panel's rows may fill half the memory.
+            let (inputs, targets) = (take(&mut rows.inputs), take(&mut rows.targets));
+            let lent = Samples::new(inputs, targets, rows.input_count, rows.output_count).ok()?;
+            linear = Some(Network::least_squares(&lent));
+            (rows.inputs, rows.targets) = lent.into_parts();
+        }
         keep_residuals(linear.as_ref(), &mut rows);
         let target_scaler = Scaler::of_targets(&rows, recipe.scale, recipe.output.target_range());
         target_scaler.apply(&mut rows.targets);
