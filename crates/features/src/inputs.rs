@@ -133,13 +133,14 @@ impl<'a> Inputs<'a> {
 
     /// Frames `lags`, which are those of `origin` or were carried on from it, and gives the frame.
     pub(crate) fn frame(&self, origin: usize, lags: &mut [f64]) -> Option<Frame> {
-        let (frame, padding) = match self.features.framing? {
-            Framing::Trailing => (self.frames[origin], f64::NAN),
-            Framing::Window => (Frame::of_window(lags, self.features.target.is_logarithmic()), 0.0),
+        let framing = self.features.framing?;
+        let frame = match framing {
+            Framing::Trailing => self.frames[origin],
+            Framing::Window => Frame::of_window(lags, self.features.target.is_logarithmic()),
         };
         // A window without a level of its own is unknown, and is not padded.
-        let padding = padding * frame.apply(lags[lags.len() - 1]);
-        lags.iter_mut().for_each(|lag| *lag = if lag.is_nan() { padding.abs() } else { frame.apply(*lag) });
+        let pads = framing == Framing::Window && frame.apply(lags[lags.len() - 1]).is_finite();
+        lags.iter_mut().for_each(|lag| *lag = if pads && lag.is_nan() { 0.0 } else { frame.apply(*lag) });
         Some(frame)
     }
 

@@ -168,14 +168,13 @@ pub fn overall_verdict(rows: &[Summary], panel: Option<&PanelScores>, language: 
 
 fn as_a_whole(panel: &PanelScores, language: Language) -> Option<String> {
     let (times, p) = (number::ratio(panel.rmse_ratio?), number::p_equals(panel.p_value?));
-    let is_win = Verdict::of(panel.p_value) == Verdict::BeatsRandomWalk;
     let rival = panel.hardest.filter(|&hardest| hardest != Baseline::RandomWalk).zip(panel.hardest_ratio);
     let rival = rival.filter(|&(_, to_rival)| explains_gap(panel.rmse_ratio.unwrap_or(1.0), to_rival));
     let rival = rival.map_or(String::new(), |(name, ratio)| {
         let (name, ratio) = (names::rival(name, language), number::ratio(ratio));
         say!(language, " and {ratio} times that of the {name}", "，为“{name}”的 {ratio} 倍")
     });
-    let outcome = match is_win {
+    let outcome = match skill::is_win(panel.p_value) {
         true => language.pick("beats every baseline", "显著优于所有基准"),
         false => language.pick("does not reliably beat the baselines", "未能显著优于各基准"),
     };
@@ -234,7 +233,7 @@ fn by_symbol(rows: &[Summary], language: Language) -> String {
     if wins > 0 {
         let winning = || rows.iter().filter(|row| row.verdict() == Verdict::BeatsRandomWalk);
         let passing = |test: fn(&Summary) -> Option<f64>| {
-            count(winning().filter(|row| Verdict::of(test(row)) == Verdict::BeatsRandomWalk).count())
+            count(winning().filter(|row| skill::is_win(test(row))).count())
         };
         let (linear, grid) =
             (passing(|row| row.corrected.p_value_linear), passing(|row| row.corrected.p_value_grid));

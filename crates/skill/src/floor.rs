@@ -13,10 +13,9 @@ pub fn floors(series: &[f64]) -> Vec<f64> {
 }
 
 impl Forecasts {
-    /// With each value raised to the [floor](floors) at its origin.
-    pub fn floored(mut self, series: &[f64]) -> Self {
-        let (origins, floors) = (self.origins(), floors(series));
-        for (origin, path) in origins.zip(self.values.chunks_exact_mut(self.steps)) {
+    /// With each value raised to its series' [`floors`] at its origin.
+    pub fn floored(mut self, floors: &[f64]) -> Self {
+        for (origin, path) in self.origins().zip(self.values.chunks_exact_mut(self.steps)) {
             path.iter_mut().for_each(|value| *value = value.max(floors[origin]));
         }
         self

@@ -53,4 +53,4 @@ pub use intervals::{COVERAGE, Calibration, Intervals, intervals};
 pub use measures::{Measures, Postreg};
 pub use panel::{PanelLosses, PanelScores};
 pub use spa::{compact_errors, grid_p_value};
-pub use verdict::{SIGNIFICANCE, Verdict, holm};
+pub use verdict::{SIGNIFICANCE, Verdict, holm, is_win, smallest_corrected};

@@ -45,6 +45,12 @@ pub fn holm(p_values: &[Option<f64>]) -> Vec<Option<f64>> {
     corrected
 }
 
-pub(crate) fn smallest_corrected(p_values: impl Iterator<Item = Option<f64>>) -> Option<f64> {
+/// Whether a test was made and passed.
+pub fn is_win(p_value: Option<f64>) -> bool {
+    Verdict::of(p_value) == Verdict::BeatsRandomWalk
+}
+
+/// The least of several tests' p-values, after Holm's correction.
+pub fn smallest_corrected(p_values: impl Iterator<Item = Option<f64>>) -> Option<f64> {
     holm(&p_values.collect::<Vec<_>>()).into_iter().flatten().reduce(f64::min)
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use features::is_interpolated;
 use serde::{Deserialize, Serialize};
-use skill::{Assessment, Forecasts, Intervals, Rivals, Verdict};
+use skill::{Assessment, Forecasts, Intervals, Rivals};
 
 use super::{linear, retrain::Curve, test_period::Block};
 use crate::{
@@ -89,11 +89,10 @@ pub(super) fn judge(
     let choice = choice_of(None).expect("every fold has an overall choice");
     let wins_alone = |&repeat: &usize| {
         let forecasts = Forecasts::joined(blocks.iter().map(|block| block.singles[repeat].clone()));
-        Verdict::of(skill::assess(series, Some(&rivals[&pool.steps]), &forecasts, None).p_value)
-            == Verdict::BeatsRandomWalk
+        skill::is_win(skill::assess(series, Some(&rivals[&pool.steps]), &forecasts, None).p_value)
     };
     let of = blocks[0].singles.len();
-    let is_win = Verdict::of(choice.assessment.p_value) == Verdict::BeatsRandomWalk;
+    let is_win = skill::is_win(choice.assessment.p_value);
 
     let counted = |origins: BTreeSet<usize>| Some((origins.len(), symbol.series.dates[*origins.first()?]));
     let incomplete = counted(blocks.iter().flat_map(|block| &block.incomplete).copied().collect());
@@ -141,7 +140,7 @@ fn grid_p_value(
             pool.design.spec().seed,
         )
     };
-    skill::holm(&Vec::from_iter(rivals.iter().map(test))).into_iter().flatten().reduce(f64::min)
+    skill::smallest_corrected(rivals.iter().map(test))
 }
 
 /// The note, if the test rows of the series or of one of its inputs hold the future.

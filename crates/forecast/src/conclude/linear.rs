@@ -28,6 +28,7 @@ impl<'a> Linear<'a> {
     pub(super) fn new(pool: &'a Pool, fold: usize) -> Option<Self> {
         let fit =
             |features, span| Some(Windowed::of(pool, features, LINEAR, fold, span)?.problem.preprocessor);
+        let pooling = Pooling::new(pool, fold);
         let validation_rmse = |&features: &&'a Features| {
             let linear = fit(features, Span::Trials)?;
             let of_symbol = |symbol: &SymbolPlan| {
@@ -39,7 +40,7 @@ impl<'a> Linear<'a> {
                     forecasts.len(),
                 )
             };
-            Some((Pooling::new(pool, fold).rms(pool.symbols.iter().map(of_symbol))?, features))
+            Some((pooling.rms(pool.symbols.iter().map(of_symbol))?, features))
         };
         let candidates =
             Vec::from_iter(BTreeSet::from_iter(pool.all_features().filter(|each| each.steps == pool.steps)));
@@ -56,7 +57,7 @@ impl<'a> Linear<'a> {
         let origins = symbol.folds[fold].test_origins(features.steps);
         Forecaster::new(linear, &pool.inputs(features, symbol), origins)
             .forecast(None)
-            .floored(&symbol.series.values)
+            .floored(&skill::floors(&symbol.series.values))
     }
 }
 
@@ -78,5 +79,5 @@ pub(super) fn har(symbol: &SymbolPlan, steps: usize) -> Forecasts {
             None => Forecasts::random_walk(&symbol.series.values, origins, steps),
         }
     };
-    Forecasts::joined(symbol.folds.iter().map(block)).floored(&symbol.series.values)
+    Forecasts::joined(symbol.folds.iter().map(block)).floored(&skill::floors(&symbol.series.values))
 }

@@ -6,7 +6,7 @@ use skill::Forecasts;
 
 use super::{linear::Linear, retrain::Chosen};
 use crate::{
-    model::{Ballot, Vote},
+    model::Ballot,
     outcome::Candidate,
     plan::{Pool, SymbolPlan},
     select::Selection,
@@ -49,11 +49,16 @@ impl Forecasters<'_> {
             }
             votes.insert(config, member.vote(&inputs, origins, pool.design.spec().combine));
         }
+        let (how, series) = (pool.design.spec().combine, &symbol.series.values);
+        let floors = skill::floors(series);
         let ballot =
             |choice: &[Candidate]| Ballot(choice.iter().map(|candidate| &votes[&candidate.config]).collect());
-        let mean = |choice: &[Candidate]| self.counted(symbol, &ballot(choice), |vote| &vote.forecasts);
+        let mean = |choice: &[Candidate]| {
+            ballot(choice).combined(how, series, |vote| &vote.forecasts).floored(&floors)
+        };
         let overall = ballot(&selection.overall);
-        let single = |repeat: usize| self.counted(symbol, &overall, |vote| &vote.singles[repeat]);
+        let single =
+            |repeat: usize| overall.combined(how, series, |vote| &vote.singles[repeat]).floored(&floors);
         Block {
             overall: mean(&selection.overall),
             singles: (0..overall.0[0].singles.len()).map(single).collect(),
@@ -81,12 +86,9 @@ impl Forecasters<'_> {
             member.vote(&pool.inputs(&member.features, symbol), origins.clone(), pool.design.spec().combine)
         };
         let votes = Vec::from_iter(self.selection.overall.iter().map(vote));
-        self.counted(symbol, &Ballot(votes.iter().collect()), |vote| &vote.forecasts)
-    }
-
-    fn counted(&self, symbol: &SymbolPlan, ballot: &Ballot, of: impl Fn(&Vote) -> &Forecasts) -> Forecasts {
-        ballot
-            .combined(self.pool.design.spec().combine, &symbol.series.values, of)
-            .floored(&symbol.series.values)
+        let (how, series) = (pool.design.spec().combine, &symbol.series.values);
+        Ballot(votes.iter().collect())
+            .combined(how, series, |vote| &vote.forecasts)
+            .floored(&skill::floors(series))
     }
 }

@@ -8,4 +8,4 @@ mod vote;
 pub use ensemble::{Model, NextStep};
 pub(crate) use member::{Forecaster, Member};
 pub(crate) use source::Source;
-pub(crate) use vote::{Ballot, Vote};
+pub(crate) use vote::Ballot;

@@ -143,7 +143,7 @@ impl<'a> Pool<'a> {
     /// Whether the choice learns again before it forecasts the test rows of a fold, and before it forecasts past the end.
     pub(crate) fn retrains(&self) -> (bool, bool) {
         let (spec, last) = (self.design.spec(), &self.folds[self.folds.len() - 1]);
-        (spec.retrains() && !spec.split.has_no_test(), spec.retrain && last.all_rows() != last.training)
+        (spec.retrains(), spec.retrain && last.all_rows() != last.training)
     }
 
     /// How many times the last fold's training rows are learned again by the chosen configurations.

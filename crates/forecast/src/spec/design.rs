@@ -89,7 +89,7 @@ impl Spec {
 
     /// Whether the test forecasts come from other networks than those of the trials.
     pub fn retrains(&self) -> bool {
-        self.retrain && self.split.validation != Size::Count(0)
+        self.retrain && self.split.validation != Size::Count(0) && !self.split.has_no_test()
     }
 
     /// Lays out the grid, and refuses whatever no data could make right.

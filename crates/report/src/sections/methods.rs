@@ -240,7 +240,7 @@ fn selection(study: &Study) -> Vec<String> {
             }
             _ => say!(language, "Those that did not suit a series were not tried on it.", "不适用于某一序列的配置不在该序列上训练。"),
         }),
-        (spec.retrains() && !spec.split.has_no_test()).then(|| {
+        spec.retrains().then(|| {
             say!(
                 language,
                 "The choice was retrained on the training and validation rows together before it forecast the test rows.",

@@ -44,8 +44,7 @@ fn questions(Subject { study, detail, row, language }: Subject<'_>) -> Option<Bl
         None,
     );
     let direction = row.assessment.direction.map(|test| test.p_value);
-    let is_below_habit =
-        Verdict::of(direction) == Verdict::BeatsRandomWalk && !row.assessment.foresees_direction;
+    let is_below_habit = skill::is_win(direction) && !row.assessment.foresees_direction;
     let question = say!(language, "Foresees the direction?", "能否预测涨跌方向");
     ask(question, "Pesaran-Timmermann", direction, is_below_habit.then_some(Verdict::NoBetter));
     let habit = is_below_habit.then(|| {

@@ -62,7 +62,7 @@ impl fmt::Display for Screen<'_> {
                 }
             }
         }
-        if is_tested && study.design.spec().retrains() {
+        if study.design.spec().retrains() {
             write!(formatter, "\nThe verdict, on the choice after retraining:")?;
         }
         write!(formatter, "\n{}", summary::verdict(study))?;

@@ -2,10 +2,10 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use forecast::{Candidate, Key, PValues, Plan, Pool, SingleRepeats, Summary, Verdict};
+use forecast::{Candidate, Key, PValues, Plan, Pool, SingleRepeats, Summary};
 use report::Study;
 use serde::Serialize;
-use skill::{Assessment, PanelScores};
+use skill::{Assessment, PanelScores, is_win};
 use words::Language::English;
 
 use crate::store;
@@ -177,10 +177,6 @@ fn series<'a>(
         scores: tested(&summary.assessment),
         groups: groups.collect(),
     }
-}
-
-fn is_win(p_value: Option<f64>) -> bool {
-    Verdict::of(p_value) == Verdict::BeatsRandomWalk
 }
 
 /// None without a test.
