@@ -157,6 +157,14 @@ impl Setting {
         }
     }
 
+    /// The value, if it is true or false.
+    pub fn flag(&self) -> Option<bool> {
+        match self {
+            Self::Hybrid(flag) | Self::Shuffle(flag) => Some(*flag),
+            _ => None,
+        }
+    }
+
     /// The value, if it is a count of something.
     pub fn count(&self) -> Option<usize> {
         match self {

@@ -98,7 +98,7 @@ fn setting(key: Key, value: &Value) -> Result<Setting, String> {
 fn written(setting: &Setting) -> Value {
     match (setting, setting.count(), setting.number()) {
         (Setting::Extra(extras), ..) => Vec::from_iter(extras.iter().map(Extra::to_string)).into(),
-        (Setting::Hybrid(flag) | Setting::Shuffle(flag), ..) => (*flag).into(),
+        _ if let Some(flag) = setting.flag() => flag.into(),
         (_, Some(count), _) => (count as i64).into(),
         (_, _, Some(number)) => number.into(),
         _ => setting.to_string().into(),

@@ -186,12 +186,11 @@ fn kind_of(values: &[Setting]) -> CellKind {
 }
 
 fn cell_of(value: &Setting, kind: CellKind) -> Option<Cell> {
-    match (kind, value) {
-        (Integer, _) => value.count().map(integer),
-        (Number, _) => value.number().map(Cell::Number),
-        (Flag, Setting::Hybrid(flag)) => Some(Cell::Flag(*flag)),
-        (Flag, _) => None,
-        (Text, _) => Some(text(value)),
+    match kind {
+        Integer => value.count().map(integer),
+        Number => value.number().map(Cell::Number),
+        Flag => value.flag().map(Cell::Flag),
+        Text => Some(text(value)),
     }
 }
 

@@ -77,6 +77,10 @@ impl Derivatives for Stopwatch<'_> {
         self.marked(|derivatives| derivatives.gradient(network, inputs, targets))
     }
 
+    fn absolute_gradient(&mut self, network: &Network, inputs: &[f64], targets: &[f64]) -> Vec<f64> {
+        self.marked(|derivatives| derivatives.absolute_gradient(network, inputs, targets))
+    }
+
     fn outputs(&mut self, network: &Network, inputs: &[f64]) -> Vec<f64> {
         self.marked(|derivatives| derivatives.outputs(network, inputs))
     }
