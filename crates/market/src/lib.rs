@@ -9,7 +9,7 @@ mod read;
 
 pub use builtin::BUILTINS;
 pub use features::{Column, Date, Series};
-pub use parquet::{Cell, CellKind, ParquetWriter};
+pub use parquet::{Cell, CellKind, ParquetWriter, write_parquet};
 pub use polars;
 pub use read::{
     Dataset, Finding, Known, Mark, Omission, ReadError, ReadOptions, Rejected, Source, Volatility,

@@ -89,6 +89,26 @@ impl CellKind {
     }
 }
 
+fn batched(file: File, schema: &Schema) -> io::Result<BatchedWriter<File>> {
+    // Statistics are left out because the minimum of 0 and -0 depends on the order of comparison.
+    write::ParquetWriter::new(file)
+        .with_compression(ParquetCompression::Snappy)
+        .with_statistics(StatisticsOptions::empty())
+        .set_parallel(false)
+        .batched(schema)
+        .map_err(io::Error::other)
+}
+
+/// Writes a whole frame. The bytes do not depend on how its columns are cut into chunks.
+pub fn write_parquet(file: File, frame: &DataFrame) -> io::Result<()> {
+    let mut writer = batched(file, frame.schema())?;
+    for first in (0..frame.height()).step_by(ROWS_PER_GROUP) {
+        let mut group = frame.slice(first as i64, ROWS_PER_GROUP);
+        writer.write_batch(group.rechunk_mut()).map_err(io::Error::other)?;
+    }
+    writer.finish().map(drop).map_err(io::Error::other)
+}
+
 /// Writes the same bytes for the same rows on any machine. The file is whole only after
 /// [`finish`](Self::finish).
 pub struct ParquetWriter {
@@ -105,13 +125,7 @@ impl ParquetWriter {
         if columns.is_empty() || schema.len() != columns.len() {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, "a table needs distinct column names"));
         }
-        // Statistics are left out because the minimum of 0 and -0 depends on the order of comparison.
-        let writer = write::ParquetWriter::new(file)
-            .with_compression(ParquetCompression::Snappy)
-            .with_statistics(StatisticsOptions::empty())
-            .set_parallel(false)
-            .batched(&schema)
-            .map_err(io::Error::other)?;
+        let writer = batched(file, &schema)?;
         Ok(Self { writer, columns: columns.to_vec(), waiting: vec![Vec::new(); columns.len()] })
     }
 

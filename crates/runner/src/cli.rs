@@ -1,6 +1,6 @@
 //! The command line.
 
-use std::{io, process::ExitCode};
+use std::{ffi::OsString, io, panic};
 
 use clap::{ArgAction, CommandFactory, Parser, Subcommand};
 use tracing_subscriber::{
@@ -59,9 +59,17 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// Runs the command that the process's arguments name.
-pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+/// Runs a command line, whose first argument is the program's name, and gives its exit code. It sets up the
+/// process's logging and threads, and so is called once.
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(help_or_error) => {
+            _ = help_or_error.print();
+            return help_or_error.exit_code() as u8;
+        }
+    };
+    hide_caught_panics();
     start_logging(cli.verbose);
     let done = match cli.command {
         Command::Run(arguments) => run::run(arguments),
@@ -81,10 +89,20 @@ pub fn main() -> ExitCode {
     done.map_or_else(
         |error| {
             say(format!("error: {error}"));
-            ExitCode::from(error.fault as u8)
+            error.fault as u8
         },
-        |()| ExitCode::SUCCESS,
+        |()| 0,
     )
+}
+
+/// The reader turns a library's panic on a damaged file into an error, which says all there is to say.
+pub fn hide_caught_panics() {
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        if !market::is_catching_panics() {
+            report(panic);
+        }
+    }));
 }
 
 fn start_logging(verbose: u8) {

@@ -12,6 +12,8 @@ pub enum Fault {
     Check = 1,
     /// A file or a setting cannot be used.
     Input = 2,
+    /// A [`Control`](crate::Control) stopped the work.
+    Cancelled = 130,
 }
 
 /// A file, a line of one, or an argument.
@@ -50,6 +52,11 @@ impl Error {
 
     pub(crate) fn check(place: impl fmt::Display, cause: impl fmt::Display, help: impl fmt::Display) -> Self {
         Self { fault: Fault::Check, ..Self::input(place, cause, help) }
+    }
+
+    pub(crate) fn cancelled() -> Self {
+        let help = "start it again; with a results folder, finished work is kept";
+        Self { fault: Fault::Cancelled, ..Self::input("bpcast", forecast::Error::Cancelled, help) }
     }
 
     pub(crate) fn unwritable(path: &Path, error: impl fmt::Display) -> Self {

@@ -7,22 +7,31 @@
 //! | `progress`, `survey`, `estimate` | What is said before and during a run |
 //! | `store` | The results folder, and the journal that is the engine's cache |
 //! | `results` | Findings as tables, a summary and a report |
+//! | `pipeline`, `saved` | A whole run, and a saved model's forecast |
 //! | `commands`, `cli` | Each command, and the command line |
+//! | `library` | The same as calls, with values in and out; the Python package is made of them |
 //!
-//! To forecast from your own code, use the `forecast` crate (`bpcast-forecast`), and for networks alone `bp`.
+//! For typed settings and findings, use the `forecast` crate (`bpcast-forecast`), and for networks alone `bp`.
 
 mod cli;
 mod commands;
 mod error;
 mod estimate;
 mod experiment;
+mod library;
 mod options;
+mod pipeline;
 mod progress;
 mod results;
+mod saved;
 mod store;
 mod survey;
 mod terminal;
 
-pub use cli::main;
+pub use cli::{hide_caught_panics, main};
 pub use error::{Error, Fault};
 pub use experiment::Experiment;
+pub use library::{Base, Control, Results, Settings, predict, read, run};
+pub use saved::SavedModel;
+pub use store::{Contents, Table, Values};
+pub use toml;

@@ -82,7 +82,7 @@ pub(crate) fn mention_rejected(rejected: &[(String, Error)], most: usize) {
     mention(rejected.iter().map(|(symbol, error)| format!("warning: {symbol} is left out: {error}")), most);
 }
 
-fn mention(mut symbols: impl Iterator<Item = String>, most: usize) {
+pub(crate) fn mention(mut symbols: impl Iterator<Item = String>, most: usize) {
     symbols.by_ref().take(most).for_each(say);
     if let more @ 1.. = symbols.count() {
         say(format!("... and likewise {}; summary.json has them all.", counted(more, "more symbol")));

@@ -1,9 +1,11 @@
 //! Results to standard output, everything else to standard error.
 
 use std::{
+    cell::RefCell,
     fmt::Display,
     io::{self, BufWriter, ErrorKind, Write},
     path::Path,
+    sync::mpsc::Sender,
 };
 
 use crate::error::{AtPath, Result};
@@ -24,7 +26,27 @@ pub(crate) fn print(text: impl Display) -> Result<()> {
 
 /// Prints progress or a warning. With standard error closed there is nobody left to tell.
 pub(crate) fn say(text: impl Display) {
-    _ = writeln!(io::stderr(), "{}", harmless(text));
+    LISTENER.with_borrow(|listener| match listener {
+        Some(listener) => _ = listener.send(harmless(text)),
+        None => _ = writeln!(io::stderr(), "{}", harmless(text)),
+    });
+}
+
+thread_local!(static LISTENER: RefCell<Option<Sender<String>>> = const { RefCell::new(None) });
+
+/// While it lives, what this thread would [`say`] goes to a listener instead.
+pub(crate) struct Diversion(Option<Sender<String>>);
+
+impl Diversion {
+    pub(crate) fn to(listener: Sender<String>) -> Self {
+        Self(LISTENER.replace(Some(listener)))
+    }
+}
+
+impl Drop for Diversion {
+    fn drop(&mut self) {
+        LISTENER.set(self.0.take());
+    }
 }
 
 /// Text from a user's file must not steer the terminal.

@@ -12,7 +12,7 @@ use super::options::{ReadOptions, Source};
 use super::table::Table;
 use crate::builtin::{self, BUILTINS};
 
-/// Reads a bundled series, a file or a folder. Large ones use the current rayon pool, and no other threads.
+/// Reads any source. Large ones use the current rayon pool, and no other threads.
 ///
 /// ```
 /// use market::{ReadOptions, Source, read};
@@ -26,6 +26,7 @@ pub fn read(source: &Source, options: &ReadOptions) -> Result<Dataset> {
     match source {
         Source::Path(path) if path.is_dir() => finish(super::folder::read(path, options), &name, options),
         Source::Path(path) => read_table(open_file(path, options), &name, &stem(path), options),
+        Source::Frame(_, frame) => read_frame(name.trim_end_matches(".parquet"), frame.clone(), options),
         Source::Builtin(builtin) => {
             let (nearest, all) = (suggestion(builtin, BUILTINS), listed(BUILTINS));
             let unknown = refusal!("no such series is built in", "{nearest}there are {all}");

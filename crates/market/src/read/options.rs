@@ -2,16 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
+use polars::prelude::DataFrame;
+
 use super::notation::{Mark, key};
 use crate::Date;
 
-/// A bundled series, a file, or a folder of files.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A bundled series, a file, a folder of files, or a DataFrame.
+#[derive(Clone, Debug, PartialEq)]
 pub enum Source {
     /// One of [`BUILTINS`](crate::BUILTINS).
     Builtin(String),
     /// A file or a folder.
     Path(PathBuf),
+    /// A DataFrame and its name. It is read as a Parquet file that holds it would be, and may be named like one.
+    Frame(String, DataFrame),
 }
 
 impl Source {
@@ -28,6 +32,7 @@ impl Source {
         match self {
             Self::Builtin(name) => format!("builtin:{name}"),
             Self::Path(path) => file_name(path),
+            Self::Frame(name, _) => name.clone(),
         }
     }
 }

@@ -5,10 +5,7 @@ use std::{
     time::Instant,
 };
 
-use forecast::{Findings, Plan, Shard, Summary};
-use market::Source;
-use rayon::prelude::*;
-use report::Study;
+use forecast::Shard;
 
 use super::explain::is_example;
 use crate::{
@@ -16,9 +13,10 @@ use crate::{
     estimate::Estimate,
     experiment::{Document, Experiment, shipped},
     options::{Overrides, Threads},
+    pipeline::{complete, open_folder},
     progress::RunProgress,
-    results::{self, Screen, USUAL_FILES},
-    store::{Access, Folder, Journal, RUN_RECORD, RunRecord, hash_data, json},
+    results::Screen,
+    store::{Access, Folder, Journal, hash_data},
     survey::Survey,
     terminal::{print, say},
 };
@@ -46,11 +44,7 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let Arguments { input, out, threads, dry_run, shard, overrides } = arguments;
     let began = Instant::now();
-    let mut document = document_of(&input)?;
-    if is_example(&document) {
-        let cause = "this is an example with `inputs` and `targets`, and `run` takes an experiment with `data.source`";
-        return Err(Error::input(input, cause, "give it to `bpcast explain` or `bpcast compare`"));
-    }
+    let mut document = experiment_of(&input)?;
     overrides.apply(&mut document)?;
     let experiment = Experiment::read(document)?;
     threads.start()?;
@@ -61,13 +55,8 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         return print(Estimate::measure(&survey, &plan, shard, began.elapsed()));
     }
     let path = Folder::path_for(out.as_deref(), &stem(&input));
-    if matches!(&experiment.data.source, Source::Path(data) if data.is_dir() && data.canonicalize().ok() == path.canonicalize().ok())
-    {
-        let cause = "this is the data's own folder, so the next run would read the results as symbols";
-        return Err(Error::input(path.display(), cause, "name another folder with --out"));
-    }
     if let Some(shard) = shard {
-        let folder = Folder::open(&path, Access::Shared)?;
+        let folder = open_folder(&experiment, &path, Access::Shared)?;
         let journal = Journal::new(&folder, experiment.design.spec(), &hash_data(&dataset), shard);
         let progress = RunProgress::new(experiment.design.grid(), plan.work(Some(shard)));
         plan.train(shard, &journal, &progress).map_err(|error| journal.blame(error))?;
@@ -76,55 +65,21 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
             "Shard {shard} is done. Once all are, the same command without --shard writes the results."
         ));
     }
-    let study = complete(&survey, plan, &Folder::open(&path, Access::Alone)?, began)?;
+    let folder = open_folder(&experiment, &path, Access::Alone)?;
+    let progress = RunProgress::new(experiment.design.grid(), plan.work(None));
+    let study = complete(&survey, plan, progress, Some(&folder), None, began)?;
     say(format!("Results are in {}; open report.html there.\n", path.display()));
     print(Screen(&study))
 }
 
-/// Does whatever the folder's journal lacks, and puts the results in place.
-pub(super) fn complete(survey: &Survey, plan: Plan, folder: &Folder, began: Instant) -> Result<Study> {
-    folder.check_free(USUAL_FILES)?;
-    let (experiment, data) = (survey.experiment, hash_data(survey.dataset));
-    let journal = Journal::new(folder, experiment.design.spec(), &data, Shard::WHOLE);
-    let (read, work) = (began.elapsed(), plan.work(None));
-    let findings = plan.run(&journal, &RunProgress::new(experiment.design.grid(), work));
-    let findings = findings.map_err(|error| journal.blame(error))?;
-    let gap_to_burn = gap_to_burn(&findings)?;
-    let swept = began.elapsed();
-    let mut staging = folder.stage()?;
-    let study = results::write(survey, findings, &journal, &mut staging)?;
-    let seconds = [("read", read), ("train", swept - read), ("write", began.elapsed() - swept)];
-    let seconds = seconds.map(|(stage, time)| (stage, time.as_secs_f64()));
-    tracing::info!(?seconds, gap_to_burn, "finished");
-    staging
-        .write(RUN_RECORD, &json(&RunRecord::new(&folder.path, &experiment.data, &seconds, gap_to_burn)))?;
-    folder.publish(staging, data)?;
-    journal.remove()?;
-    Ok(study)
-}
-
-/// The largest gap between the kernel's gradient and burn's, for each pool's best configuration at its
-/// starting weights. A mismatch is an error.
-fn gap_to_burn(findings: &Findings) -> Result<f64> {
-    let gap = |symbol: &Summary| {
-        let (plan, best) =
-            (&findings.plan.pools[symbol.pool], symbol.chosen[symbol.chosen.len() - 1][0].config);
-        let (job, samples) = plan.first_job(best).expect("it was trained on these rows");
-        autodiff::check_kernel(&job.start, &samples, &job.training).map_err(|mismatch| {
-            let help = "do not trust this build's results; `bpcast compare` on this experiment shows more";
-            Error::check(
-                plan.design.grid().describe(best),
-                format!("the gradient differs from burn's: {mismatch}"),
-                help,
-            )
-        })
-    };
-    findings
-        .symbols
-        .par_iter()
-        .filter(|symbol| symbol.place == 0)
-        .map(gap)
-        .try_reduce(|| 0.0, |one, other| Ok(one.max(other)))
+/// Refuses a worked example.
+pub(crate) fn experiment_of(input: &str) -> Result<Document> {
+    let document = document_of(input)?;
+    if is_example(&document) {
+        let cause = "this is an example with `inputs` and `targets`, and `run` takes an experiment with `data.source`";
+        return Err(Error::input(input, cause, "give it to `bpcast explain` or `bpcast compare`"));
+    }
+    Ok(document)
 }
 
 /// The experiment file `input`, or the default experiment on the data `input`.
@@ -133,7 +88,7 @@ pub(super) fn document_of(input: &str) -> Result<Document> {
     if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
         return Document::open(path);
     }
-    let mut document = Document::parse("the default experiment", shipped::DEFAULT, Path::new(""))?;
+    let mut document = shipped::default()?;
     document.set("data.source", input, input);
     Ok(document)
 }

@@ -11,13 +11,16 @@ use std::{
 use market::{Dataset, Source};
 use words::counted;
 
-use super::run::complete;
 use crate::{
     error::{AtPath, Error, Result},
     experiment::{Document, Experiment},
     options::Threads,
+    pipeline::complete,
+    progress::RunProgress,
     results::EXPERIMENT,
-    store::{Access, Folder, MANIFEST, Manifest, PROGRAM_VERSION, hash_data, hash_file, relocate},
+    store::{
+        Access, Folder, MANIFEST, Manifest, PROGRAM_VERSION, hash_data, hash_file, is_saved_frame, relocate,
+    },
     survey::Survey,
     terminal::print,
 };
@@ -123,11 +126,23 @@ fn recompute(arguments: &Arguments, manifest: &Manifest) -> Result<Faults> {
     }
     let scratch = tempfile::tempdir().writing(&std::env::temp_dir())?;
     let (survey, plan) = Survey::new(&experiment, &dataset)?;
-    complete(&survey, plan, &Folder::open(scratch.path(), Access::Alone)?, Instant::now())?;
+    let progress = RunProgress::new(experiment.design.grid(), plan.work(None));
+    complete(
+        &survey,
+        plan,
+        progress,
+        Some(&Folder::open(scratch.path(), Access::Alone)?),
+        None,
+        Instant::now(),
+    )?;
     let recomputed = Manifest::open(scratch.path())?;
     // A PNG's pixels depend on the machine's fonts; its hash was checked, and so is the SVG that it shows.
-    let names: BTreeSet<&String> =
-        manifest.files.keys().chain(recomputed.files.keys()).filter(|name| !name.ends_with(".png")).collect();
+    let names: BTreeSet<&String> = manifest
+        .files
+        .keys()
+        .chain(recomputed.files.keys())
+        .filter(|name| !name.ends_with(".png") && !is_saved_frame(name))
+        .collect();
     let fault = |name: &String| {
         let (found, expected) = (hash_file(&folder.join(name)).ok(), recomputed.files.get(name));
         let fault = match (found.as_ref() == expected, manifest.files.get(name) == expected) {

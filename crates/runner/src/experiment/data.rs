@@ -119,6 +119,7 @@ impl OtherSeries {
                 })
             })?;
         let mut own = Document::empty(name);
+        own.frames = document.frames.clone();
         for (field, value) in &fields {
             own.insert(&format!("data.{field}"), Entry { value: value.clone(), ..entry.clone() });
         }
@@ -149,6 +150,9 @@ fn mark(value: &Value) -> Result<Mark, String> {
 
 fn source_of(document: &Document, entry: &Entry) -> Result<Source> {
     let path = document.convert("data.source", &entry.value, text)?;
+    if let Some(frame) = document.frames.get(&path) {
+        return Ok(frame.clone());
+    }
     // "data\new.csv" is valid TOML, with a line break where the backslash and the n were.
     let was_escaped = path.contains(char::is_control);
     let is_foreign = path.contains('\\') && !cfg!(windows) && !entry.folder.join(Path::new(&path)).exists();

@@ -7,6 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use market::Source;
 use serde::{Deserialize, de::IntoDeserializer};
 use toml::{
     Value,
@@ -37,11 +38,18 @@ pub(crate) struct Document {
     entries: BTreeMap<String, Entry>,
     /// Each key of the filled-in file with its value, or else with a comment.
     filled_in: Vec<(String, Result<Value, String>)>,
+    /// Data in memory, by the text that stands for it where a path would.
+    pub(crate) frames: BTreeMap<String, Source>,
 }
 
 impl Document {
     pub(crate) fn empty(name: &str) -> Self {
-        Self { name: name.to_owned(), entries: BTreeMap::new(), filled_in: Vec::new() }
+        Self {
+            name: name.to_owned(),
+            entries: BTreeMap::new(),
+            filled_in: Vec::new(),
+            frames: BTreeMap::new(),
+        }
     }
 
     pub(crate) fn open(path: &Path) -> Result<Self> {
@@ -116,6 +124,10 @@ impl Document {
         let value = text.trim().parse::<Value>().unwrap_or_else(|_| text.trim().into());
         self.set(key.trim(), value, &argument);
         Ok(())
+    }
+
+    pub(super) fn remove(&mut self, key: &str) {
+        self.entries.remove(key);
     }
 
     pub(crate) fn entry(&self, key: &str) -> Option<&Entry> {

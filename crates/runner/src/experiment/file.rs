@@ -119,6 +119,11 @@ impl Experiment {
         self.document.filled_in(&SECTIONS)
     }
 
+    /// The data that was given in memory.
+    pub(crate) fn frames(&self) -> impl Iterator<Item = &market::Source> {
+        self.document.frames.values()
+    }
+
     /// Where a key was set, for an error to point at.
     pub(crate) fn place(&self, key: &str) -> Place {
         self.document.place(key)

@@ -1,5 +1,10 @@
 //! The files of `experiments/`, compiled in so that an installed program has them too.
 
+use std::path::Path;
+
+use super::document::Document;
+use crate::error::Result;
+
 macro_rules! shipped {
     ($($name:literal),* $(,)?) => {
         [$(($name, include_str!(concat!("../../../../experiments/", $name)))),*]
@@ -27,3 +32,10 @@ pub(crate) const FILES: &[(&str, &str)] = &shipped![
 
 /// What `bpcast run DATA` runs.
 pub(crate) const DEFAULT: &str = FILES[0].1;
+
+/// The default experiment, whose data is yet to be set.
+pub(crate) fn default() -> Result<Document> {
+    let mut document = Document::parse("the default experiment", DEFAULT, Path::new(""))?;
+    document.remove("data.source");
+    Ok(document)
+}

@@ -7,7 +7,7 @@ use words::Language;
 use super::{summary, tables::Tables};
 use crate::{
     error::{Error, Result},
-    store::{Journal, MODEL, ModelWriter, PROGRAM_VERSION, Staging},
+    store::{Destination, MODEL, ModelWriter, PROGRAM_VERSION},
     survey::{MOST_MENTIONS, Survey, mention_rejected},
 };
 
@@ -22,8 +22,8 @@ pub(crate) const USUAL_FILES: [&str; 8] =
 pub(crate) fn write(
     survey: &Survey,
     findings: Findings,
-    journal: &Journal,
-    staging: &mut Staging,
+    blame: &dyn Fn(forecast::Error) -> Error,
+    destination: &mut Destination,
 ) -> Result<Study> {
     let (experiment, column) = (survey.experiment, &survey.dataset.column);
     let failure = |(series, Refusal { cause, help, .. }): &(&Series, Refusal)| {
@@ -35,9 +35,9 @@ pub(crate) fn write(
     }
     mention_rejected(&failed, MOST_MENTIONS);
 
-    let mut tables = Tables::create(staging, experiment)?;
-    let mut models = ModelWriter::create(staging.add(MODEL)?, &experiment.lasting_data_settings(), column)?;
-    let (mut details, blame) = (Vec::new(), |error| journal.blame(error));
+    let mut tables = Tables::create(destination, experiment)?;
+    let mut models = ModelWriter::create(destination, &experiment.lasting_data_settings(), column)?;
+    let mut details = Vec::new();
     for (place, pool) in findings.plan.pools.iter().enumerate() {
         let found = findings.open(place).map_err(blame)?;
         for fold in 0..pool.folds.len() {
@@ -50,8 +50,8 @@ pub(crate) fn write(
             details.extend((details.len() < DETAILED_SYMBOLS).then_some(detail));
         }
     }
-    tables.finish()?;
-    models.finish()?;
+    tables.finish(destination)?;
+    models.finish(destination)?;
 
     let Findings { plan, symbols, panel, networks, diverged, .. } = findings;
     let notes = |symbol: &Summary, language: Language| {
@@ -84,8 +84,8 @@ pub(crate) fn write(
         details,
         version: PROGRAM_VERSION.into(),
     };
-    staging.write(EXPERIMENT, experiment.filled_in().as_bytes())?;
-    staging.write(
+    destination.write(EXPERIMENT, experiment.filled_in().as_bytes())?;
+    destination.write(
         SUMMARY,
         &summary::json(&study, &plan, &experiment.swept, |symbol| notes(symbol, Language::English)),
     )?;
@@ -95,6 +95,6 @@ pub(crate) fn write(
     report::render(&study)
         .map_err(cannot_draw)?
         .iter()
-        .try_for_each(|(name, bytes)| staging.write(name, bytes))?;
+        .try_for_each(|(name, bytes)| destination.write(name, bytes))?;
     Ok(study)
 }

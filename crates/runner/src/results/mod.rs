@@ -7,3 +7,4 @@ pub(crate) mod tables;
 
 pub(crate) use export::{EXPERIMENT, USUAL_FILES, write};
 pub(crate) use screen::Screen;
+pub(crate) use summary::verdict;

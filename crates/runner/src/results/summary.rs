@@ -93,7 +93,7 @@ struct Group<'a> {
 }
 
 /// The whole run's verdict, in English.
-pub(super) fn verdict(study: &Study) -> String {
+pub(crate) fn verdict(study: &Study) -> String {
     let verdict = report::overall_verdict(&study.symbols, study.panel.as_ref(), English);
     match (study.symbols.as_slice(), study.rejected.is_empty()) {
         ([survivor], false) => format!("{}, the only symbol left: {verdict}", survivor.symbol),

@@ -10,7 +10,7 @@ use skill::Forecasts;
 use crate::{
     error::Result,
     experiment::{Experiment, Format},
-    store::{Staging, TableWriter},
+    store::{Destination, OpenTable},
 };
 
 type Columns<'a> = &'a [(&'a str, CellKind)];
@@ -51,36 +51,35 @@ pub(crate) const NEXT: Columns = &[
 /// The open tables of one run.
 pub(super) struct Tables {
     swept: Vec<(Key, CellKind)>,
-    trials: Option<TableWriter>,
-    configs: TableWriter,
-    forecasts: TableWriter,
-    groups: Option<TableWriter>,
-    next: TableWriter,
+    trials: Option<OpenTable>,
+    configs: OpenTable,
+    forecasts: OpenTable,
+    groups: Option<OpenTable>,
+    next: OpenTable,
 }
 
 impl Tables {
-    pub(super) fn create(staging: &mut Staging, experiment: &Experiment) -> Result<Self> {
+    pub(super) fn create(destination: &mut Destination, experiment: &Experiment) -> Result<Self> {
         let (design, format) = (&experiment.design, experiment.format);
         let swept =
             Vec::from_iter(experiment.swept.iter().map(|&key| (key, kind_of(&design.grid().values[&key]))));
         let mut by_config = |stem, name: fn(Key) -> &'static str, rest: Columns| {
             let keys: Vec<_> = swept.iter().map(|&(key, kind)| (name(key), kind)).collect();
-            TableWriter::create(staging, stem, format, &[CONFIG_KEY, &keys, rest].concat())
+            destination.table(stem, format, &[CONFIG_KEY, &keys, rest].concat())
         };
         // `epochs` is already the name of the epochs that a trial ran.
         let in_trials = |key: Key| if key == Key::Epochs { "epochs_limit" } else { key.name() };
         let trials = experiment.writes_trials.then(|| by_config("trials", in_trials, TRIAL)).transpose()?;
         let configs = by_config("configs", Key::name, CONFIG)?;
         let by_group = [&[("group", Text)], FORECAST].concat();
-        let groups =
-            (!design.groups().is_empty()).then(|| TableWriter::create(staging, "groups", format, &by_group));
+        let groups = (!design.groups().is_empty()).then(|| destination.table("groups", format, &by_group));
         Ok(Self {
             swept,
             trials,
             configs,
             groups: groups.transpose()?,
-            forecasts: TableWriter::create(staging, "forecasts", format, &[FORECAST, BOUNDS].concat())?,
-            next: TableWriter::create(staging, "next", Format::Csv, NEXT)?,
+            forecasts: destination.table("forecasts", format, &[FORECAST, BOUNDS].concat())?,
+            next: destination.table("next", Format::Csv, NEXT)?,
         })
     }
 
@@ -129,12 +128,12 @@ impl Tables {
         detail.next.iter().try_for_each(|row| self.next.push(&next_row(&detail.series, row)))
     }
 
-    pub(super) fn finish(self) -> Result<()> {
+    pub(super) fn finish(self, destination: &mut Destination) -> Result<()> {
         [self.configs, self.forecasts, self.next]
             .into_iter()
             .chain(self.trials)
             .chain(self.groups)
-            .try_for_each(TableWriter::finish)
+            .try_for_each(|table| table.finish(destination))
     }
 }
 

@@ -81,7 +81,7 @@ impl Folder {
     }
 
     /// The files here that bpcast wrote, the manifest last.
-    fn own_files(&self) -> Result<Vec<String>> {
+    pub(crate) fn own_files(&self) -> Result<Vec<String>> {
         if !self.path.join(MANIFEST).exists() {
             return Ok(Vec::new());
         }

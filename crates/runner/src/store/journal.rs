@@ -40,9 +40,12 @@ impl Journal {
         Self { path, shard }
     }
 
-    /// The engine's failure in our terms. Of a checked plan that nobody cancels, only the cache can fail.
+    /// The engine's failure in our terms. Unless it is cancelled, a checked plan fails only through its cache.
     pub(crate) fn blame(&self, error: forecast::Error) -> Error {
-        Error::unwritable(&self.path, error)
+        match error {
+            forecast::Error::Cancelled => Error::cancelled(),
+            error => Error::unwritable(&self.path, error),
+        }
     }
 
     pub(crate) fn remove(self) -> Result<()> {

@@ -1,11 +1,11 @@
 //! Our JSON files, and their format versions.
 
-use std::{fs, path::Path};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use crate::error::{AtPath, Error, Result};
+use crate::error::{Error, Result};
 
 /// A JSON file's bytes.
 pub(crate) fn json(value: &impl Serialize) -> Vec<u8> {
@@ -14,10 +14,11 @@ pub(crate) fn json(value: &impl Serialize) -> Vec<u8> {
     bytes
 }
 
-/// Reads a JSON file of ours, a `what`, unless its `format_version` is past `newest`. An older one is first
+/// Reads the `bytes` of a JSON file of ours, a `what`, unless its `format_version` is past `newest`. An older one is first
 /// given to `migrate`.
 pub(crate) fn read_versioned<T: DeserializeOwned>(
     path: &Path,
+    bytes: &[u8],
     what: &str,
     newest: u32,
     migrate: fn(&mut Value),
@@ -26,9 +27,7 @@ pub(crate) fn read_versioned<T: DeserializeOwned>(
     struct Header {
         format_version: std::num::NonZeroU64,
     }
-    let bytes = fs::read(path).reading(path)?;
-
-    let text = market::decode_text(&bytes);
+    let text = market::decode_text(bytes);
     let damaged = |error: serde_json::Error| {
         let help = format!("use a {what} as `bpcast run` wrote it, or run the experiment again");
         Error::input(path.display(), format!("this is not a bpcast {what}, or it is damaged: {error}"), help)

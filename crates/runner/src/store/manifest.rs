@@ -1,13 +1,19 @@
 //! `manifest.json`: what a run read and wrote, by SHA-256.
 
-use std::{collections::BTreeMap, fmt::Write, fs::File, io, path::Path};
+use std::{
+    collections::BTreeMap,
+    fmt::Write,
+    fs::{self, File},
+    io,
+    path::Path,
+};
 
 use market::Dataset;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::json::read_versioned;
-use crate::error::{Error, Result};
+use crate::error::{AtPath, Error, Result};
 
 pub(crate) const MANIFEST: &str = "manifest.json";
 pub(crate) const PROGRAM_VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -33,7 +39,8 @@ impl Manifest {
 
     pub(crate) fn open(folder: &Path) -> Result<Self> {
         let path = folder.join(MANIFEST);
-        let manifest: Self = read_versioned(&path, "manifest", FORMAT_VERSION, |_| ())?;
+        let manifest: Self =
+            read_versioned(&path, &fs::read(&path).reading(&path)?, "manifest", FORMAT_VERSION, |_| ())?;
         // Its files get read and moved, so none may lie outside the folder.
         let is_plain = |part: &str| !part.is_empty() && !part.starts_with('.') && !part.contains(['\\', ':']);
         match manifest.files.keys().find(|name| !name.split('/').all(is_plain)) {

@@ -1,17 +1,16 @@
 //! `model.json`: each symbol's model, and how its data was read.
 
-use std::{
-    fs::File,
-    io::{self, BufWriter, Write},
-    path::{Path, PathBuf},
-};
+use std::path::Path;
 
 use forecast::Model;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::json::read_versioned;
-use crate::error::{AtPath, Error, Result};
+use super::{
+    destination::{Destination, OpenFile},
+    json::read_versioned,
+};
+use crate::error::{Error, Result};
 
 pub(crate) const MODEL: &str = "model.json";
 const FORMAT_VERSION: u32 = 2;
@@ -27,8 +26,8 @@ pub(crate) struct ModelFile {
 }
 
 impl ModelFile {
-    pub(crate) fn open(path: &Path) -> Result<Self> {
-        let file: Self = read_versioned(path, "model", FORMAT_VERSION, quote_columns)?;
+    pub(crate) fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let file: Self = read_versioned(path, bytes, "model", FORMAT_VERSION, quote_columns)?;
         if file.models.is_empty() || !file.models.iter().all(Model::is_whole) {
             let cause = "the model is damaged: its features, scalers and weights do not fit together";
             return Err(Error::input(path.display(), cause, "run the experiment again to write a new one"));
@@ -60,30 +59,29 @@ fn quote_columns(file: &mut Value) {
 
 /// Writes the file one symbol at a time, a line each.
 pub(crate) struct ModelWriter {
-    path: PathBuf,
-    file: BufWriter<File>,
+    file: OpenFile,
     separator: &'static str,
 }
 
 impl ModelWriter {
-    pub(crate) fn create(path: PathBuf, data: &toml::Table, column: &str) -> Result<Self> {
-        let start = || -> io::Result<_> {
-            let mut file = BufWriter::new(File::create(&path)?);
-            let (data, column) = (serde_json::to_string(data)?, serde_json::to_string(column)?);
-            write!(file, "{{\n\"format_version\": {FORMAT_VERSION},\n\"data\": {data},\n")?;
-            write!(file, "\"column\": {column},\n\"models\": [")?;
-            Ok(file)
-        };
-        Ok(Self { file: start().writing(&path)?, path, separator: "\n" })
+    pub(crate) fn create(destination: &mut Destination, data: &toml::Table, column: &str) -> Result<Self> {
+        let (mut file, data, column) = (destination.file(MODEL)?, line(data), line(&column));
+        file.push(format!("{{\n\"format_version\": {FORMAT_VERSION},\n\"data\": {data},\n").as_bytes())?;
+        file.push(format!("\"column\": {column},\n\"models\": [").as_bytes())?;
+        Ok(Self { file, separator: "\n" })
     }
 
     pub(crate) fn push(&mut self, model: &Model) -> Result<()> {
-        let separator = std::mem::replace(&mut self.separator, ",\n");
-        self.file.write_all(separator.as_bytes()).writing(&self.path)?;
-        serde_json::to_writer(&mut self.file, model).map_err(io::Error::from).writing(&self.path)
+        self.file.push(std::mem::replace(&mut self.separator, ",\n").as_bytes())?;
+        self.file.push(line(model).as_bytes())
     }
 
-    pub(crate) fn finish(mut self) -> Result<()> {
-        self.file.write_all(b"\n]\n}\n").and_then(|()| self.file.flush()).writing(&self.path)
+    pub(crate) fn finish(mut self, destination: &mut Destination) -> Result<()> {
+        self.file.push(b"\n]\n}\n")?;
+        self.file.finish(destination)
     }
+}
+
+fn line(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("models have text keys only")
 }
