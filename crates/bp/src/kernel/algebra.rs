@@ -4,7 +4,7 @@
 use std::iter::zip;
 use std::ops::Range;
 
-use super::packed::pack_along;
+use super::packed::{fill_along, pack_along};
 use super::product::{Lines, Product, Start};
 use super::unroll::compiled;
 use super::vector::{Shared, Vector};
@@ -76,7 +76,7 @@ struct Factor<V> {
     inverse: Vec<V>,
     /// The reciprocals of `U`'s diagonal.
     scales: Vec<f64>,
-    /// Room for one band's multiples.
+    /// `−U` as single numbers: the multiples of each finished row that later rows take.
     factors: Vec<Shared<f64>>,
 }
 
@@ -98,16 +98,13 @@ impl<V: Vector<Real = f64>> Factor<V> {
     #[inline(always)]
     fn subtract(&mut self, side: Side, finished: Range<usize>, band: Range<usize>) {
         let line = self.line;
-        for (row, factors) in zip(finished.clone(), self.factors.chunks_exact_mut(BAND)) {
-            let row = &self.upper[row * line..];
-            zip(factors, band.clone()).for_each(|(factor, column)| *factor = Shared(-at(row, column)));
-        }
         let (rows, columns) = match side {
             Side::Upper => (&mut self.upper, band.start / V::LANES..line),
             Side::Inverse => (&mut self.inverse, 0..finished.end.div_ceil(V::LANES)),
         };
         let (above, below) = rows.split_at_mut(band.start * line);
-        let left = Lines::columns(&self.factors, BAND);
+        let left =
+            Lines::columns(&self.factors[finished.start * line * V::LANES + band.start..], line * V::LANES);
         let right = Lines::columns(&above[finished.start * line + columns.start..], line);
         let product =
             Product { shape: [band.len(), columns.len(), finished.len()], left, right, start: Start::Kept };
@@ -127,8 +124,16 @@ impl<V: Vector<Real = f64>> Factor<V> {
             &mut self.inverse[start..=diagonal]
         };
         let scale = self.zero.splat(self.scales[row]);
-        for value in values {
+        for value in &mut *values {
             *value = *value * scale;
+        }
+        if side == Side::Upper {
+            for (&value, factors) in
+                zip(&*values, self.factors[diagonal * V::LANES..].chunks_exact_mut(V::LANES))
+            {
+                let value = -value;
+                (0..V::LANES).for_each(|lane| factors[lane] = Shared(value[lane]));
+            }
         }
         Some(())
     }
@@ -139,12 +144,16 @@ impl<V: Vector<Real = f64>> Cholesky for Factor<V> {
         let size = matrix.size();
         self.line = size.div_ceil(V::LANES);
         self.scales.resize(size, 0.0);
-        self.factors.resize(BAND * DEPTH, Shared(0.0));
-        self.upper.clear();
-        for row in 0..size {
-            pack_along(self.zero, matrix.row(row), &mut self.upper);
-            self.upper[row * self.line + row / V::LANES][row % V::LANES] += ridge;
-        }
+        self.factors.resize(size * self.line * V::LANES, Shared(0.0));
+        self.upper.resize(size * self.line, self.zero);
+        compiled!(self.zero, {
+            for (row, vectors) in self.upper.chunks_exact_mut(self.line).enumerate() {
+                // Nothing touches a row before the first diagonal element of its band.
+                let first = row.saturating_sub(BAND) / V::LANES;
+                fill_along(&matrix.row(row)[first * V::LANES..], &mut vectors[first..]);
+                vectors[row / V::LANES][row % V::LANES] += ridge;
+            }
+        });
         self.eliminate(Side::Upper, 0..size)
     }
 

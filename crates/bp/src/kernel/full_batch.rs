@@ -1,9 +1,11 @@
 //! The kernel's answers to a trainer that takes all rows at once.
 
+use std::mem::{replace, swap};
 use std::ops::Range;
 
+use super::forward::Values;
 use super::normal::Normal;
-use super::packed::{SHEET_LINES, Sheets};
+use super::packed::{SHEET_LINES, Sheet, Sheets};
 use super::rows::Rows;
 use super::vector::Vector;
 use crate::normal_equations::{NormalEquations, with_few_outputs};
@@ -21,6 +23,49 @@ pub(super) struct FullBatch<'a, V: Vector> {
     normal: Option<Normal<V>>,
     /// The network behind `JᵀJ`, if that has fewer outputs.
     stand_in: Option<Rows<V>>,
+    last_pass: LastPass<V>,
+}
+
+/// The outputs on each training sheet, and the weights behind them. The normal equations are next asked for
+/// where a trial step has just succeeded, so they need no forward pass of their own.
+struct LastPass<V> {
+    weights: Vec<f64>,
+    outputs: Vec<Values<V>>,
+}
+
+impl<V: Vector> LastPass<V> {
+    /// More outputs than this would leave the caches, and are computed again.
+    const MOST_VALUES: usize = 1 << 18;
+
+    /// Notes these weights, and says whether they are the last ones.
+    fn repeats(&mut self, weights: &[f64]) -> bool {
+        let last = replace(&mut self.weights, weights.to_vec());
+        last.iter().map(|weight| weight.to_bits()).eq(weights.iter().map(|weight| weight.to_bits()))
+    }
+
+    /// Visits each sheet with its outputs in `rows`.
+    fn for_each(
+        &mut self,
+        rows: &mut Rows<V>,
+        weights: &[f64],
+        sheets: &[Sheet<V>],
+        mut visit: impl FnMut(&mut Rows<V>, &Sheet<V>),
+    ) {
+        let values = sheets.len() * V::LANES * rows.outputs.iter().map(Vec::len).sum::<usize>();
+        if values <= Self::MOST_VALUES {
+            self.outputs.resize_with(sheets.len(), || rows.outputs.clone());
+        }
+        let is_known = self.repeats(weights) && !self.outputs.is_empty();
+        for (index, sheet) in sheets.iter().enumerate() {
+            let mut own = self.outputs.get_mut(index);
+            own.iter_mut().for_each(|own| swap(*own, &mut rows.outputs));
+            if !is_known {
+                rows.forward(&sheet.inputs, sheet.lines);
+            }
+            visit(rows, sheet);
+            own.iter_mut().for_each(|own| swap(*own, &mut rows.outputs));
+        }
+    }
 }
 
 impl<'a, V: Vector> FullBatch<'a, V> {
@@ -40,6 +85,7 @@ impl<'a, V: Vector> FullBatch<'a, V> {
             exact,
             normal: None,
             stand_in: None,
+            last_pass: LastPass { weights: Vec::new(), outputs: Vec::new() },
         }
     }
 
@@ -52,7 +98,13 @@ impl<'a, V: Vector> FullBatch<'a, V> {
         }
         self.rows.load(weights);
         let (gain, mut squares) = (with_gradient.then(|| self.zero.constant(1.0)), 0.0);
-        sheets.for_each(|sheet| self.rows.pass(sheet, Loss::Squared, gain, &mut squares));
+        if self.normal.is_some() && matches!(part, Part::Training) {
+            self.last_pass.for_each(&mut self.rows, weights, sheets.keep(), |rows, sheet| {
+                rows.finish_pass(sheet, Loss::Squared, gain, &mut squares);
+            });
+        } else {
+            sheets.for_each(|sheet| self.rows.pass(sheet, Loss::Squared, gain, &mut squares));
+        }
         squares / sheets.samples.targets().len() as f64
     }
 }
@@ -88,11 +140,11 @@ impl<V: Vector> Objective for FullBatch<'_, V> {
             let mut stand_in = (!is_same)
                 .then(|| self.stand_in.get_or_insert_with(|| Rows::new(self.zero, shape, SHEET_LINES)));
             stand_in.iter_mut().for_each(|rows| rows.load(shape_weights));
-            for sheet in self.training.keep() {
-                self.rows.pass(sheet, Loss::Squared, Some(self.zero.constant(1.0)), &mut 0.0);
+            self.last_pass.for_each(&mut self.rows, weights, self.training.keep(), |rows, sheet| {
+                rows.finish_pass(sheet, Loss::Squared, Some(self.zero.constant(1.0)), &mut 0.0);
                 stand_in.iter_mut().for_each(|rows| rows.forward(&sheet.inputs, sheet.lines));
-                normal.add(stand_in.as_deref_mut().unwrap_or(&mut self.rows), sheet);
-            }
+                normal.add(stand_in.as_deref_mut().unwrap_or(rows), sheet);
+            });
             normal.take_matrix()
         });
         // Jᵀe is minus the gradient of the summed error.

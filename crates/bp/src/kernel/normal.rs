@@ -3,23 +3,25 @@
 //! The Jacobian's entry for the weight from input `a` to unit `j` is `sⱼ · xₐ`, where `sⱼ = ∂O/∂Iⱼ`. So an
 //! entry of `JᵀJ` is `Σ (sⱼ sₖ)(xₐ xᵦ)` over the rows: a pair of units times a pair of inputs. Within a layer
 //! both pairs are unordered, which halves the work again, and several outputs only add terms to `sⱼ sₖ`.
+//! With one output the four factors can be paired in any way, and the shapes alone decide which is least work.
 
 use std::iter::zip;
 
 use super::activation::times_slope;
 use super::backward::Block;
 use super::packed::{SHEET_LINES, Sheet};
-use super::pairs::{Pair, Room, Strip, Table};
+use super::pairs::{Pair, Strip, Table, work};
 use super::rows::Rows;
 use super::unroll::compiled;
 use super::vector::Vector;
 use crate::matrix::Matrix;
 use crate::{Architecture, Layer};
 
-/// The part of `JᵀJ` between two layers: every pair of units with every pair of inputs.
+/// The part of `JᵀJ` between two layers.
 struct Section<V> {
     table: Table<V>,
-    is_one_layer: bool,
+    /// If so, the pairs are unordered, and a sum is also that with its inputs exchanged.
+    is_mirrored: bool,
 }
 
 /// Where a layer's strips start: one for each input and the bias, then `depth` for each unit.
@@ -39,7 +41,7 @@ impl Place {
     }
 
     /// The section between this layer and the same or a `later` one.
-    fn section<V: Vector>(&self, zero: V, later: &Self) -> Section<V> {
+    fn section<V: Vector>(&self, zero: V, later: &Self, outputs: usize) -> Section<V> {
         let is_one_layer = self.inputs == later.inputs;
         let indices = |first: usize, second: usize| {
             (0..first).flat_map(move |a| (if is_one_layer { a } else { 0 }..second).map(move |b| (a, b)))
@@ -63,7 +65,24 @@ impl Place {
                 pair([self.sensitivity(j, output), later.sensitivity(k, 0)], later.depth, offsets)
             })
             .collect();
-        Section { table: Table::new(zero, units, inputs), is_one_layer }
+        let mut pairings = vec![([units, inputs], is_one_layer)];
+        if outputs == 1 {
+            // Each unit of one side with each input of that side or the other.
+            let mixed = |units: usize, inputs: usize| {
+                let (above, below) = ([self, later][units], [self, later][inputs]);
+                let each = move |a| (0..above.layer.units).map(move |j| (j, a));
+                Vec::from_iter((0..below.layer.weights_per_unit()).flat_map(each).map(|(j, a)| {
+                    let mut offsets = [0; 2];
+                    offsets[units] += above.layer.weight(j, 0);
+                    offsets[inputs] += a;
+                    pair([above.sensitivity(j, 0), below.inputs + a], 1, offsets)
+                }))
+            };
+            pairings.extend([([mixed(0, 0), mixed(1, 1)], false), ([mixed(0, 1), mixed(1, 0)], false)]);
+        }
+        let (lists, is_mirrored) =
+            pairings.into_iter().min_by_key(|(lists, _)| work(lists)).expect("there is a pairing");
+        Section { table: Table::new(zero, lists), is_mirrored }
     }
 }
 
@@ -73,7 +92,7 @@ pub(super) struct Normal<V> {
     places: Vec<Place>,
     sections: Vec<Section<V>>,
     strips: Vec<Strip<V>>,
-    room: Room<V>,
+    room: Vec<Strip<V>>,
 }
 
 impl<V: Vector> Normal<V> {
@@ -89,17 +108,12 @@ impl<V: Vector> Normal<V> {
         }
         let mut sections = Vec::new();
         for (index, place) in places.iter().enumerate() {
-            sections.extend(places[index..].iter().map(|later| place.section(zero, later)));
+            sections
+                .extend(places[index..].iter().map(|later| place.section(zero, later, architecture.outputs)));
         }
         // The strips of the biases keep this value.
         let strips = vec![[zero.constant(1.0); SHEET_LINES]; strip_count];
-        Self {
-            zero,
-            strips,
-            room: Room::new(zero, sections.iter().map(|section| &section.table)),
-            places,
-            sections,
-        }
+        Self { zero, strips, room: Vec::new(), places, sections }
     }
 
     /// Adds a sheet, whose forward pass is in `rows`.
@@ -121,8 +135,9 @@ impl<V: Vector> Normal<V> {
             for input in 0..place.layer.inputs {
                 fill_strip(
                     &mut self.strips[place.inputs + input][..lines],
-                    &inputs[input..],
+                    inputs,
                     inputs.len() / lines,
+                    input,
                 );
             }
         }
@@ -143,23 +158,24 @@ impl<V: Vector> Normal<V> {
                 for unit in 0..placed.units {
                     fill_strip(
                         &mut self.strips[place.sensitivity(unit, output)][..lines],
-                        &deltas[unit..],
+                        deltas,
                         placed.line,
+                        unit,
                     );
                 }
             }
             let strip = &mut self.strips[self.places[last].sensitivity(output, 0)];
-            fill_strip(&mut strip[..lines], &backward.deltas[last][output..], layer.line);
+            fill_strip(&mut strip[..lines], &backward.deltas[last], layer.line, output);
         }
     }
 
     /// The sum of the sheets since the last call.
     pub(super) fn take_matrix(&mut self) -> Matrix {
         let mut matrix = Matrix::zeros(self.places[self.places.len() - 1].layer.weights().end);
-        for Section { table, is_one_layer } in &mut self.sections {
+        for Section { table, is_mirrored } in &mut self.sections {
             table.take(self.zero, |[a, b], [c, d], total| {
                 matrix.set((a + c) as usize, (b + d) as usize, total);
-                if *is_one_layer {
+                if *is_mirrored {
                     matrix.set((a + d) as usize, (b + c) as usize, total);
                 }
             });
@@ -168,10 +184,10 @@ impl<V: Vector> Normal<V> {
     }
 }
 
-/// Copies every `stride`-th of `values`.
+/// Copies one value from each line of `stride` values.
 #[inline(always)]
-fn fill_strip<V: Vector>(strip: &mut [V], values: &[V], stride: usize) {
-    for (line, value) in strip.iter_mut().enumerate() {
-        *value = values[line * stride];
+fn fill_strip<V: Vector>(strip: &mut [V], values: &[V], stride: usize, index: usize) {
+    for (value, line) in zip(strip, values.chunks_exact(stride)) {
+        *value = line[index];
     }
 }

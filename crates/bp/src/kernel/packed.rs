@@ -36,17 +36,24 @@ pub(super) fn pack<V: Vector>(
 pub(super) fn pack_along<V: Vector>(zero: V, values: &[f64], packed: &mut Vec<V>) {
     let end = packed.len();
     packed.resize(end + values.len().div_ceil(V::LANES), zero);
-    compiled!(zero, {
-        let (whole, last) = (values.chunks_exact(V::LANES), packed.len() - 1);
+    compiled!(zero, fill_along(values, &mut packed[end..]))
+}
+
+/// The same, over just enough `vectors`.
+#[inline(always)]
+pub(super) fn fill_along<V: Vector>(values: &[f64], vectors: &mut [V]) {
+    let whole = values.chunks_exact(V::LANES);
+    if let Some(last) = vectors.get_mut(whole.len()) {
+        *last = last.constant(0.0);
         for (lane, &value) in whole.remainder().iter().enumerate() {
-            packed[last][lane] = Real::round_from(value);
+            last[lane] = Real::round_from(value);
         }
-        for (vector, values) in packed[end..].iter_mut().zip(whole) {
-            for lane in 0..V::LANES {
-                vector[lane] = Real::round_from(values[lane]);
-            }
+    }
+    for (vector, values) in vectors.iter_mut().zip(whole) {
+        for lane in 0..V::LANES {
+            vector[lane] = Real::round_from(values[lane]);
         }
-    })
+    }
 }
 
 /// Rows that are summed together. Where a vector holds half of the partial sums, a sheet has the rows of

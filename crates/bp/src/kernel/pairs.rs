@@ -4,121 +4,153 @@ use std::iter::zip;
 
 use super::across::add_totals;
 use super::packed::SHEET_LINES;
-use super::product::{Lines, Product, Start, fits};
-use super::unroll::{compiled, tile_at, tiles, unrolled};
+use super::unroll::{compiled, unrolled};
 use super::vector::Vector;
 
-/// The pairs whose products stay in the second-level cache while all their partners pass by.
-const KEPT: usize = 96;
-/// The partners that pass at a time, in the first-level cache.
+/// The pairs whose products stay in the second-level cache while all their partners pass by: whole tiles.
+const KEPT: usize = 120;
+/// The partners that pass at a time, in the first-level cache, or the next whole number of tiles.
 const STREAMED: usize = 8;
-/// So few kept pairs fit in one tile. Each partner's product is then used once, and is not worth storing.
-const FEW: usize = 12;
+/// The fewest kept pairs in a tile.
+const LOWEST: usize = 4;
 
 /// One quantity over a sheet's rows.
 pub(super) type Strip<V> = [V; SHEET_LINES];
 
-/// Two units or two inputs.
+/// Two quantities, each of which is a unit's or an input's.
 #[derive(Clone, Copy)]
 pub(super) struct Pair {
     /// Their product is `Σₜ strips[first + t] · strips[second + t]`, over this many outputs `t`.
     pub(super) strips: [u32; 2],
     pub(super) terms: u32,
-    /// Each one's share of a weight's index: a unit's first weight, or an input's position.
+    /// Their share of the indices of two weights, each a unit's first weight plus an input's position.
     pub(super) offsets: [u32; 2],
 }
 
+/// The multiplications for a row, if every pair of one list meets every pair of the other.
+pub(super) fn work([first, second]: &[Vec<Pair>; 2]) -> usize {
+    let (kept, streamed) = (first.len().min(second.len()).max(LOWEST), first.len().max(second.len()));
+    kept * streamed + 2 * (kept + streamed)
+}
+
+/// [`Table::add_tiles`], with its constants chosen.
+type Add<V> = fn(&mut Table<V>, V, &[Strip<V>], usize, &mut Vec<Strip<V>>);
+
 /// Every pair of one list with every pair of another, and the sum for each so far.
 pub(super) struct Table<V> {
-    /// The shorter of the two lists.
+    /// The shorter of the two lists. Each repeats its last pair to fill a tile.
     kept: Vec<Pair>,
     streamed: Vec<Pair>,
-    is_narrow: bool,
-    /// A sum in each lane, panel by panel.
+    tile: [usize; 2],
+    add: Add<V>,
+    /// A sum in each lane, tile by tile.
     totals: Vec<V>,
 }
 
-/// Room for the products of a panel's pairs, and for its sums.
-pub(super) struct Room<V> {
-    kept: Vec<Strip<V>>,
-    streamed: Vec<Strip<V>>,
-    sums: Vec<V>,
-}
-
-impl<V: Vector> Room<V> {
-    pub(super) fn new<'a>(zero: V, tables: impl Iterator<Item = &'a Table<V>>) -> Self {
-        let kept = tables.map(|table| table.kept.len()).max().unwrap_or(0).clamp(FEW, KEPT);
-        let [kept, streamed] = [kept, STREAMED].map(|count| vec![[zero; SHEET_LINES]; count]);
-        Self { kept, streamed, sums: vec![zero; KEPT * STREAMED] }
-    }
-}
-
 impl<V: Vector> Table<V> {
-    pub(super) fn new(zero: V, first: Vec<Pair>, second: Vec<Pair>) -> Self {
-        let (kept, streamed) = if first.len() < second.len() { (first, second) } else { (second, first) };
-        let is_narrow = kept.len() <= FEW && streamed.iter().all(|pair| pair.terms == 1);
-        let mut table = Self { kept, streamed, is_narrow, totals: Vec::new() };
-        let vectors = table.panels().map(|(kept, streamed)| (kept.len() * streamed.len()).div_ceil(V::LANES));
-        table.totals = vec![zero; vectors.sum()];
-        table
+    pub(super) fn new(zero: V, mut lists: [Vec<Pair>; 2]) -> Self {
+        let tiles = if const { V::REGISTERS > 16 } {
+            [Self::tile::<6, 4>(), Self::tile::<10, 2>(), Self::tile::<5, 4>(), Self::tile::<LOWEST, 6>()]
+        } else {
+            [Self::tile::<6, 2>(), Self::tile::<10, 1>(), Self::tile::<5, 2>(), Self::tile::<LOWEST, 3>()]
+        };
+        lists.sort_by_key(Vec::len);
+        let padded =
+            |[m, n]: [usize; 2]| [lists[0].len().next_multiple_of(m), lists[1].len().next_multiple_of(n)];
+        // The tallest has a load for each multiply-add, and suits only a list that it covers at once.
+        let (tile, add) =
+            (tiles.into_iter().filter(|&([height, _], _)| height <= 6 || lists[0].len() <= height))
+                .min_by_key(|&(tile, _)| padded(tile).iter().product::<usize>())
+                .expect("there are tiles");
+        let lengths = padded(tile);
+        zip(&mut lists, lengths).for_each(|(list, length)| list.resize(length, list[list.len() - 1]));
+        let vectors = lengths[0] / tile[0] * (lengths[1] / tile[1]) * (tile[0] * tile[1]).div_ceil(V::LANES);
+        let [kept, streamed] = lists;
+        Self { kept, streamed, tile, add, totals: vec![zero; vectors] }
     }
 
-    fn streamed_at_once(&self) -> usize {
-        if self.is_narrow { 3 * STREAMED } else { STREAMED }
+    fn tile<const M: usize, const N: usize>() -> ([usize; 2], Add<V>) {
+        ([M, N], Self::add_tiles::<M, N>)
     }
 
-    /// The pairs behind each panel of sums, in the order in which panels are stored.
-    fn panels(&self) -> impl Iterator<Item = (&[Pair], &[Pair])> {
-        let streamed = || self.streamed.chunks(self.streamed_at_once());
-        self.kept.chunks(KEPT).flat_map(move |kept| streamed().map(move |streamed| (kept, streamed)))
+    /// Adds the first `lines` of each strip. `room` is for the products of pairs.
+    pub(super) fn add(&mut self, zero: V, strips: &[Strip<V>], lines: usize, room: &mut Vec<Strip<V>>) {
+        (self.add)(self, zero, strips, lines, room);
     }
 
-    /// Adds the first `lines` of each strip.
-    pub(super) fn add(&mut self, zero: V, strips: &[Strip<V>], lines: usize, room: &mut Room<V>) {
-        let (at_once, mut totals) = (self.streamed_at_once(), &mut self.totals[..]);
-        for kept in self.kept.chunks(KEPT) {
-            multiply(zero, strips, kept, &mut room.kept);
-            for streamed in self.streamed.chunks(at_once) {
-                let shape = [kept.len(), streamed.len(), lines];
-                if self.is_narrow {
-                    match kept.len() {
-                        ..=4 => narrow::<V, 4>(zero, shape, strips, streamed, room),
-                        5..=6 => narrow::<V, 6>(zero, shape, strips, streamed, room),
-                        7..=10 => narrow::<V, 10>(zero, shape, strips, streamed, room),
-                        _ => narrow::<V, FEW>(zero, shape, strips, streamed, room),
+    fn add_tiles<const M: usize, const N: usize>(
+        &mut self,
+        zero: V,
+        strips: &[Strip<V>],
+        lines: usize,
+        room: &mut Vec<Strip<V>>,
+    ) {
+        let (at_once, is_plain) = (STREAMED.next_multiple_of(N), self.streamed[0].terms == 1);
+        room.resize(room.len().max(at_once + self.kept.len().min(KEPT)), [zero; SHEET_LINES]);
+        let (streamed_room, kept_room) = room.split_at_mut(at_once);
+        compiled!(zero, {
+            let mut totals = self.totals.chunks_exact_mut((M * N).div_ceil(V::LANES));
+            for kept in self.kept.chunks(KEPT) {
+                multiply(zero, strips, kept, kept_room);
+                for streamed in self.streamed.chunks(at_once) {
+                    let mut bands = kept_room[..kept.len()].as_chunks::<M>().0;
+                    let groups = streamed_room[..streamed.len()].as_chunks_mut::<N>().0;
+                    if is_plain {
+                        // The first band forms the products on its way, which hides the wait for their strips.
+                        let band = bands.split_off_first().expect("a table has a pair");
+                        for ((pairs, products), totals) in
+                            zip(zip(streamed.as_chunks::<N>().0, &mut *groups), &mut totals)
+                        {
+                            let factors = unrolled!([&strips[0]; 2]; N, |n| {
+                                let [a, b] = pairs[n].strips;
+                                [&strips[a as usize], &strips[b as usize]]
+                            });
+                            let mut sums = [[zero; N]; M];
+                            for line in 0..lines.min(SHEET_LINES) {
+                                let right = unrolled!(zero; N, |n| factors[n][0][line] * factors[n][1][line]);
+                                if !bands.is_empty() {
+                                    (0..N).for_each(|n| products[n][line] = right[n]);
+                                }
+                                add_line(&mut sums, band, line, right);
+                            }
+                            add_sums(sums, totals);
+                        }
+                    } else {
+                        multiply(zero, strips, streamed, groups.as_flattened_mut());
                     }
-                } else {
-                    multiply(zero, strips, streamed, &mut room.streamed);
-                    let [left, right] = [&room.kept, &room.streamed]
-                        .map(|strips| Lines::rows(strips.as_flattened(), SHEET_LINES));
-                    Product { shape, left, right, start: Start::Zero }.write::<V, false>(
-                        zero,
-                        &mut room.sums,
-                        streamed.len(),
-                    );
+                    for band in bands {
+                        for (products, totals) in zip(&*groups, &mut totals) {
+                            let mut sums = [[zero; N]; M];
+                            for line in 0..lines.min(SHEET_LINES) {
+                                add_line(&mut sums, band, line, unrolled!(zero; N, |n| products[n][line]));
+                            }
+                            add_sums(sums, totals);
+                        }
+                    }
                 }
-                let vectors = (kept.len() * streamed.len()).div_ceil(V::LANES);
-                let panel = totals.split_off_mut(..vectors).expect("each panel has room");
-                compiled!(zero, add_totals(&room.sums, panel));
             }
-        }
+        })
     }
 
     /// Hands over each sum with the offsets of its two pairs, and starts afresh.
     pub(super) fn take(&mut self, zero: V, mut each: impl FnMut([u32; 2], [u32; 2], f64)) {
-        let mut index = 0_usize;
-        for (kept, streamed) in self.panels() {
-            for kept in kept {
-                for streamed in streamed {
-                    each(
-                        kept.offsets,
-                        streamed.offsets,
-                        self.totals[index / V::LANES][index % V::LANES].into(),
-                    );
-                    index += 1;
+        let [height, width] = self.tile;
+        let mut totals = self.totals.chunks_exact((height * width).div_ceil(V::LANES));
+        for kept in self.kept.chunks(KEPT) {
+            for streamed in self.streamed.chunks(STREAMED.next_multiple_of(width)) {
+                for band in kept.chunks(height) {
+                    for (group, totals) in zip(streamed.chunks(width), &mut totals) {
+                        let mut index = 0;
+                        for kept in band {
+                            for streamed in group {
+                                let total = totals[index / V::LANES][index % V::LANES];
+                                each(kept.offsets, streamed.offsets, total.into());
+                                index += 1;
+                            }
+                        }
+                    }
                 }
             }
-            index = index.next_multiple_of(V::LANES);
         }
         self.totals.fill(zero);
     }
@@ -142,33 +174,25 @@ fn multiply<V: Vector>(zero: V, strips: &[Strip<V>], pairs: &[Pair], products: &
     })
 }
 
-/// The sums of a panel with at most `M` kept pairs, forming the products of the `streamed` ones on the way.
-fn narrow<V: Vector, const M: usize>(
-    zero: V,
-    [height, width, lines]: [usize; 3],
-    strips: &[Strip<V>],
-    streamed: &[Pair],
-    room: &mut Room<V>,
+#[inline(always)]
+fn add_line<V: Vector, const M: usize, const N: usize>(
+    sums: &mut [[V; N]; M],
+    left: &[Strip<V>; M],
+    line: usize,
+    right: [V; N],
 ) {
-    compiled!(zero, {
-        let (kept, out) = (&room.kept[..M], &mut room.sums[..height * width]);
-        tiles!(V, width, [4 if fits::<V>(M, 4), 3 if fits::<V>(M, 3), 2 if fits::<V>(M, 2)], |first, N| {
-            let factors = unrolled!([&strips[0]; 2]; N, |n| {
-                let [a, b] = streamed[first + n].strips;
-                [&strips[a as usize], &strips[b as usize]]
-            });
-            let mut sums = [[zero; N]; M];
-            for line in 0..lines.min(SHEET_LINES) {
-                let right = unrolled!(zero; N, |n| factors[n][0][line] * factors[n][1][line]);
-                for m in 0..M {
-                    sums[m] = unrolled!(zero; N, |n| kept[m][line].mul_add(right[n], sums[m][n]));
-                }
-            }
-            for (m, sums) in sums.iter().enumerate() {
-                if m < height {
-                    *tile_at(out, m * width + first) = *sums;
-                }
-            }
-        })
-    })
+    for m in 0..M {
+        sums[m] = unrolled!(right[0]; N, |n| left[m][line].mul_add(right[n], sums[m][n]));
+    }
+}
+
+/// Adds up the lanes of a tile at once, so that this overlaps with the next tile's multiplications.
+#[inline(always)]
+fn add_sums<V: Vector, const M: usize, const N: usize>(sums: [[V; N]; M], totals: &mut [V]) {
+    for group in 0..(M * N).div_ceil(V::LANES) {
+        let sums = unrolled!(totals[0]; super::vector::MOST_LANES, |lane| {
+            sums.as_flattened()[(group * V::LANES + lane).min(M * N - 1)]
+        });
+        add_totals(&sums[..V::LANES], &mut totals[group..=group]);
+    }
 }

@@ -65,6 +65,11 @@ impl<V: Vector> Rows<V> {
     /// Adds a sheet's `Σ (d − O)²` to `squares`, and `gain` times the gradient of its `loss`, if any, to the sums.
     pub(super) fn pass(&mut self, sheet: &Sheet<V>, loss: Loss, gain: Option<V>, squares: &mut f64) {
         self.forward(&sheet.inputs, sheet.lines);
+        self.finish_pass(sheet, loss, gain, squares);
+    }
+
+    /// The same, for a sheet whose outputs are there already.
+    pub(super) fn finish_pass(&mut self, sheet: &Sheet<V>, loss: Loss, gain: Option<V>, squares: &mut f64) {
         let (zero, placement) = (self.zero, &self.placement);
         let block = Block { placement, outputs: &self.outputs, first: 0, lines: sheet.lines };
         self.squares.fill(zero);
