@@ -104,7 +104,8 @@ pub enum Size {
 }
 
 impl Size {
-    fn of(self, rows: usize) -> usize {
+    /// How many of so many `rows` that is.
+    pub fn of(self, rows: usize) -> usize {
         match self {
             // 0.29 × 100 is a hair under 29 in binary.
             Self::Share(share) => (share * rows as f64 + 1e-7) as usize,

@@ -60,7 +60,7 @@ pub use note::{Note, Obstacle};
 pub use observer::{Event, Observer};
 pub use outcome::{Candidate, Outcome, Trial};
 pub use plan::{Plan, Pool, Shard, SymbolPlan, Unit};
-pub use regressor::{Fitted, Regressor};
+pub use regressor::{Fitted, Holdout, Predictor, Regressor};
 pub use schedule::run;
 pub use select::{Selection, TestedConfig};
 pub use skill::Verdict;

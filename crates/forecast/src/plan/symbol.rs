@@ -2,10 +2,10 @@
 
 use features::{Fold, Series};
 
-use crate::{error::Refusal, spec::Design};
-
-/// Values beyond this are refused, so that no sum of squared errors can overflow.
-const LARGEST_VALUE: f64 = 1e60;
+use crate::{
+    error::Refusal,
+    spec::{Design, limits::LARGEST_VALUE},
+};
 
 /// A series with its share of each fold.
 pub struct SymbolPlan<'a> {

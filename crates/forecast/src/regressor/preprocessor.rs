@@ -9,7 +9,7 @@ use crate::spec::Recipe;
 
 /// A recipe, fitted on training rows. A prediction is `linear(x) + unscale(network(x))`, where `x` are
 /// the scaled inputs.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Preprocessor {
     pub(crate) input_scaler: Scaler,
     pub(crate) linear: Option<Network>,

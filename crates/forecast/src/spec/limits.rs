@@ -12,6 +12,8 @@ pub const EPOCHS: RangeInclusive<usize> = 1..=1_000_000_000;
 pub const REPEATS: RangeInclusive<usize> = 1..=10_000;
 /// Of the configurations in a grid, and in a choice.
 pub const CONFIGURATIONS: RangeInclusive<usize> = 1..=200_000;
+/// Values beyond this are refused, so that no sum of squared errors can overflow.
+pub const LARGEST_VALUE: f64 = 1e60;
 pub(super) const MOST_GROUPS: usize = 1_000;
 /// Configurations times repeats times folds.
 pub(super) const MOST_NETWORKS: usize = 100_000_000;
