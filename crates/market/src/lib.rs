@@ -11,7 +11,8 @@ pub use builtin::BUILTINS;
 pub use features::{Column, Date, Series};
 pub use parquet::{Cell, CellKind, ParquetWriter, write_parquet};
 pub use polars;
+pub use polars_arrow as arrow;
 pub use read::{
     Dataset, Finding, Known, Mark, Omission, ReadError, ReadOptions, Rejected, Source, Volatility,
-    decode_text, is_catching_panics, join, read, read_bytes, read_frame,
+    decode_text, frame_of_arrow, is_catching_panics, join, read, read_bytes, read_frame,
 };

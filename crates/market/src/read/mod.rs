@@ -22,7 +22,7 @@ pub use dataset::{Dataset, Rejected};
 pub use entry::{read, read_bytes, read_frame};
 pub use error::{ReadError, is_catching_panics};
 pub use findings::{Finding, Omission};
-pub use formats::decode_text;
+pub use formats::{decode_text, frame_of_arrow};
 pub use join::{Known, join};
 pub use notation::Mark;
 pub use options::{ReadOptions, Source, Volatility};

@@ -56,9 +56,14 @@ pub(crate) struct Origin {
 impl Table {
     /// A row's number, from 1, stands for its line.
     pub(crate) fn of_frame(frame: DataFrame, format: &str) -> Self {
-        let labels = frame.columns().iter().map(|column| trimmed(column.name()).to_owned()).collect();
+        let names = Vec::from_iter(frame.columns().iter().map(|column| levels(column.name())));
+        let level =
+            |at: usize| names.iter().map(|name| name.get(at).copied().unwrap_or("").to_owned()).collect();
+        let depth = names.iter().map(Vec::len).max().unwrap_or(0);
+        let others = (1..depth).map(|at| TextRow { line: at as u32, cells: level(at) }).collect();
+        let header = Header { labels: level(0), others, line: (depth > 1).then_some(0) };
         let origin = Origin { format: format.into(), lines: vec![(0, 1)], ..Origin::default() };
-        Self { frame, header: Header { labels, ..Header::default() }, misfits: BTreeMap::new(), origin }
+        Self { frame, header, misfits: BTreeMap::new(), origin }
     }
 
     /// Adds the rows of `more`, whose lines are `shift` further on than it says. Where the types of a
@@ -91,6 +96,14 @@ impl Table {
             self.frame.with_column(column).map_err(|error| refusal!("{error}", "export the data again"))?;
         }
         Ok(())
+    }
+}
+
+/// pandas spells a header of several rows as `('Close', 'AAPL')`.
+fn levels(name: &str) -> Vec<&str> {
+    match name.strip_prefix("('").and_then(|name| name.strip_suffix("')")) {
+        Some(levels) => levels.split("', '").map(trimmed).collect(),
+        None => vec![trimmed(name)],
     }
 }
 

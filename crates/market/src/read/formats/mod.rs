@@ -1,5 +1,6 @@
 //! A file of any format to a [`Table`].
 
+mod arrow;
 mod blocks;
 mod grid;
 mod parquet;
@@ -13,6 +14,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
+pub use arrow::frame_of_arrow;
 use flate2::read::MultiGzDecoder;
 pub use text::decode_text;
 

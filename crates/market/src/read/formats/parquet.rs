@@ -5,6 +5,7 @@ use std::io::Cursor;
 
 use polars::prelude::*;
 
+use super::arrow::{is_readable, unread};
 use crate::read::error::{Result, catching, refusal};
 use crate::read::table::{MOST_COLUMNS, Table};
 
@@ -28,14 +29,9 @@ fn frame(bytes: &[u8]) -> Result<DataFrame, Box<dyn Error>> {
     } else if types.iter().any(is_period) && !types.iter().any(|one| matches!(one, Date32 | Timestamp(..))) {
         return Err("its dates are pandas' periods, which need `to_timestamp()` first".into());
     }
-    // polars is built without these types. They do no harm in a column that is not used.
-    let is_readable = |&at: &usize| match types[at] {
-        Float16 | Duration(_) | Interval(_) | Decimal256(..) | Extension(_) => false,
-        other => !other.is_nested() || matches!(other, Dictionary(..)),
-    };
-    let readable = (0..types.len()).filter(is_readable);
+    let readable = (0..types.len()).filter(|&at| is_readable(types[at]));
     let read = reader.with_projection(Some(readable.collect())).finish()?;
-    let unread = |name| Column::new_scalar(name, PlSmallStr::from("<nested or unknown type>").into(), rows);
-    let column = |name: &PlSmallStr| read.column(name).cloned().unwrap_or_else(|_| unread(name.clone()));
+    let column =
+        |name: &PlSmallStr| read.column(name).cloned().unwrap_or_else(|_| unread(name.clone(), rows));
     Ok(DataFrame::new(rows, schema.iter_names().map(column).collect())?)
 }
