@@ -31,7 +31,10 @@ mod terminal;
 pub use cli::{hide_caught_panics, main};
 pub use error::{Error, Fault};
 pub use experiment::Experiment;
-pub use library::{Base, Control, Results, Settings, predict, read, run};
+pub use library::{
+    Base, Control, Regression, Results, Settings, check_numbers, predict, read, regress, regression_keys,
+    run, unknown_key,
+};
 pub use saved::SavedModel;
 pub use store::{Contents, Table, Values};
 pub use toml;

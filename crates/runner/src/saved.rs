@@ -8,11 +8,12 @@ use std::{
 
 use forecast::{Model, NextStep, PanelMeans, Series};
 use market::{Cell, Dataset, Source};
+use toml::Value;
 use words::{Language, counted};
 
 use crate::{
     error::{AtPath, Error, Result},
-    experiment::{DataSettings, Document},
+    experiment::{DataSettings, Document, fields_of},
     results::tables::next_row,
     store::{MODEL, ModelFile, relocate},
     survey::{mention_rejected, unreadable},
@@ -83,7 +84,23 @@ impl SavedModel {
         Ok(rows)
     }
 
+    /// Another file for an input is aligned as the networks learnt it, unless its own settings say otherwise.
+    fn keep_alignments(&self, document: &mut Document) {
+        for (name, stored) in self.file.data.get("inputs").and_then(Value::as_table).into_iter().flatten() {
+            let key = format!("data.inputs.{name}");
+            let Some((mut entry, same_day)) = document.entry(&key).cloned().zip(stored.get("same_day"))
+            else {
+                continue;
+            };
+            let mut fields = fields_of(&entry.value);
+            fields.entry("same_day").or_insert(same_day.clone());
+            entry.value = fields.into();
+            document.insert(&key, entry);
+        }
+    }
+
     fn load(&self, document: &mut Document) -> Result<Dataset> {
+        self.keep_alignments(document);
         let mut data = DataSettings::read_alone(document)?;
         let columns = Vec::from_iter(BTreeSet::from_iter(self.models().iter().flat_map(Model::columns)));
         if let Some(path) = &self.path {

@@ -82,11 +82,14 @@ pub(crate) fn experiment_of(input: &str) -> Result<Document> {
     Ok(document)
 }
 
+pub(crate) fn names_experiment(input: &str) -> bool {
+    Path::new(input).extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
+}
+
 /// The experiment file `input`, or the default experiment on the data `input`.
 pub(super) fn document_of(input: &str) -> Result<Document> {
-    let path = Path::new(input);
-    if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
-        return Document::open(path);
+    if names_experiment(input) {
+        return Document::open(Path::new(input));
     }
     let mut document = shipped::default()?;
     document.set("data.source", input, input);

@@ -35,7 +35,7 @@ pub(super) fn read(document: &mut Document, implied: &[Setting]) -> Result<(Vec<
     Ok((settings, swept))
 }
 
-fn listed(document: &Document, key: Key) -> Result<Vec<Setting>> {
+pub(crate) fn listed(document: &Document, key: Key) -> Result<Vec<Setting>> {
     let path = key.path();
     let Some(entry) = document.entry(&path) else { return Ok(Vec::new()) };
     match split(key, &entry.value) {
@@ -95,9 +95,12 @@ fn setting(key: Key, value: &Value) -> Result<Setting, String> {
 }
 
 /// A default as a file would have it.
-fn written(setting: &Setting) -> Value {
+pub(crate) fn written(setting: &Setting) -> Value {
     match (setting, setting.count(), setting.number()) {
         (Setting::Extra(extras), ..) => Vec::from_iter(extras.iter().map(Extra::to_string)).into(),
+        (Setting::Hidden(layers), None, _) => {
+            vec![Vec::from_iter(layers.iter().map(|&units| units as i64))].into()
+        }
         _ if let Some(flag) = setting.flag() => flag.into(),
         (_, Some(count), _) => (count as i64).into(),
         (_, _, Some(number)) => number.into(),

@@ -105,10 +105,7 @@ impl OtherSeries {
     fn read(document: &Document, name: &str, entry: &Entry) -> Result<(Self, Value)> {
         let mut fields =
             document.convert(&format!("data.inputs.{name}"), &entry.value, |value: &Value| {
-                let fields = value
-                    .as_table()
-                    .cloned()
-                    .unwrap_or_else(|| Table::from_iter([("source".into(), value.clone())]));
+                let fields = fields_of(value);
                 let is_whole = fields.contains_key("source")
                     && fields.keys().all(|field| Self::FIELDS.contains(&field.as_str()));
                 is_whole.then_some(fields).ok_or_else(|| {
@@ -133,6 +130,11 @@ impl OtherSeries {
             fields.into(),
         ))
     }
+}
+
+/// A bare path is short for `{ source = PATH }`.
+pub(crate) fn fields_of(value: &Value) -> Table {
+    value.as_table().cloned().unwrap_or_else(|| Table::from_iter([("source".into(), value.clone())]))
 }
 
 pub(super) fn date(value: &Value) -> Result<Date, String> {

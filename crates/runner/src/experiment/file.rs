@@ -207,7 +207,7 @@ fn group_keys(document: &mut Document, swept: &[Key]) -> Result<Vec<Key>> {
     names.iter().map(key_of).collect()
 }
 
-fn size(value: &Value) -> Result<Size, String> {
+pub(crate) fn size(value: &Value) -> Result<Size, String> {
     match value.as_float() {
         Some(share) if 0.0 < share && share < 1.0 => Ok(Size::Share(share)),
         // 1.0 more likely means all rows than one.

@@ -7,7 +7,7 @@ mod file;
 pub(crate) mod shipped;
 pub(crate) mod values;
 
-pub(crate) use data::DataSettings;
-pub(crate) use document::Document;
+pub(crate) use data::{DataSettings, fields_of};
+pub(crate) use document::{Document, bare};
 pub use file::Experiment;
-pub(crate) use file::Format;
+pub(crate) use file::{Format, size};

@@ -7,8 +7,8 @@ use words::Language;
 
 use super::{control::Control, settings::Settings};
 use crate::{
-    commands::run::experiment_of,
-    error::Result,
+    commands::run::{experiment_of, names_experiment},
+    error::{Error, Result},
     experiment::{DataSettings, Document, Experiment, shipped},
     pipeline::{complete, open_folder},
     results::{self, Screen, tables::NEXT},
@@ -57,6 +57,14 @@ pub fn run(base: &Base, settings: &Settings, out: Option<&Path>, control: &Contr
         let mut document = match base {
             Base::Empty => Document::empty("experiment"),
             Base::Default => shipped::default()?,
+            Base::Input(input) if !names_experiment(input) && settings.has("data.source") => {
+                let cause = "this is no experiment file, and the data is given too";
+                return Err(Error::input(
+                    input,
+                    cause,
+                    "give a file whose name ends in .toml, or the data alone",
+                ));
+            }
             Base::Input(input) => experiment_of(input)?,
         };
         settings.apply(&mut document, if out.is_some() { saved_name } else { str::to_owned });

@@ -28,6 +28,10 @@ impl Settings {
         stand_in(name).into()
     }
 
+    pub(super) fn has(&self, key: &str) -> bool {
+        self.values.iter().any(|(own, ..)| own == key)
+    }
+
     /// `rename` gives each frame its name in the results.
     pub(super) fn apply(&self, document: &mut Document, rename: fn(&str) -> String) {
         for (key, value, place) in &self.values {

@@ -179,12 +179,12 @@ fn bound_cells(bounds: Option<(f64, f64)>) -> [Cell; 2] {
 }
 
 /// The narrowest kind that holds every value of a swept key.
-fn kind_of(values: &[Setting]) -> CellKind {
+pub(crate) fn kind_of(values: &[Setting]) -> CellKind {
     let holds_all = |kind: &CellKind| values.iter().all(|value| cell_of(value, *kind).is_some());
     [Integer, Number, Flag].into_iter().find(holds_all).unwrap_or(Text)
 }
 
-fn cell_of(value: &Setting, kind: CellKind) -> Option<Cell> {
+pub(crate) fn cell_of(value: &Setting, kind: CellKind) -> Option<Cell> {
     match kind {
         Integer => value.count().map(integer),
         Number => value.number().map(Cell::Number),
