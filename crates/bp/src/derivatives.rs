@@ -4,6 +4,7 @@ use std::iter::zip;
 use std::ops::Range;
 
 use crate::check::check_job;
+use crate::error::check_finite;
 use crate::matrix::{Algebra, Matrix, add_multiple};
 use crate::objective::{Objective, Part};
 use crate::trainers::train_alone;
@@ -93,6 +94,7 @@ pub fn train_with(
     observer: &mut dyn FnMut(usize, &[f64]),
 ) -> Result<Trained, Error> {
     check_job(job, training, validation)?;
+    validation.into_iter().chain([training]).try_for_each(|rows| check_finite("target", rows.targets()))?;
     let kernels = Simd::best().kernels();
     let algebra = kernels.algebra();
     let (network, loss) = (job.start.clone(), job.training.loss);

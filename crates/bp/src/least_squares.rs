@@ -13,12 +13,13 @@ const SOLVES: usize = 3;
 const BLOCK: usize = 256;
 
 impl Network {
-    /// The linear network with the least squared error on `samples`.
+    /// The linear network with the least squared error on the rows of `samples` that have no gaps.
     ///
     /// A constant input gets the weight 0. Where several fits are equally good, because inputs are
     /// collinear or outnumber the rows, this is the one with the smallest standardised weights.
     /// Memory grows with the square of the number of inputs.
     pub fn least_squares(samples: &Samples) -> Self {
+        let samples = &*samples.without_gaps();
         let (inputs, outputs) = (samples.input_count(), samples.output_count());
         let mut columns = Column::all(samples.inputs(), inputs);
         columns.extend(Column::all(samples.targets(), outputs));

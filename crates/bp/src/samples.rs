@@ -1,5 +1,7 @@
 //! Rows of inputs with their targets.
 
+use std::borrow::Cow;
+use std::iter::zip;
 use std::ops::Range;
 
 use rand_chacha::ChaCha8Rng;
@@ -8,7 +10,7 @@ use rand_chacha::rand_core::{RngCore, SeedableRng};
 use crate::error::check_finite;
 use crate::{Architecture, Error};
 
-/// One or more rows of finite inputs and targets, in the order in which they are learnt.
+/// One or more rows of inputs and targets, in the order in which they are learnt.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Samples {
     inputs: Vec<f64>,
@@ -19,8 +21,19 @@ pub struct Samples {
 }
 
 impl Samples {
-    /// Samples from row-major `inputs` (rows x `input_count`) and `targets` (rows x `output_count`).
+    /// Samples from finite, row-major `inputs` (rows x `input_count`) and `targets` (rows x `output_count`).
     pub fn new(
+        inputs: Vec<f64>,
+        targets: Vec<f64>,
+        input_count: usize,
+        output_count: usize,
+    ) -> Result<Self, Error> {
+        let samples = Self::with_gaps(inputs, targets, input_count, output_count)?;
+        check_finite("target", &samples.targets).map(|()| samples)
+    }
+
+    /// The same, but a target may be NaN, so long as one row has none such. Its error then counts as 0.
+    pub fn with_gaps(
         inputs: Vec<f64>,
         targets: Vec<f64>,
         input_count: usize,
@@ -35,7 +48,9 @@ impl Samples {
             return Err(Error::RaggedSamples { inputs, targets, input_count, output_count });
         }
         check_finite("input", &inputs)?;
-        check_finite("target", &targets)?;
+        if targets.iter().any(|target| target.is_infinite()) || !targets.chunks(output_count).any(is_whole) {
+            check_finite("target", &targets)?;
+        }
         let mut input_ranges = vec![(f64::INFINITY, f64::NEG_INFINITY); input_count];
         for row in inputs.chunks_exact(input_count) {
             for ((least, greatest), &value) in input_ranges.iter_mut().zip(row) {
@@ -86,6 +101,22 @@ impl Samples {
         (self.inputs, self.targets)
     }
 
+    /// The rows that have all their targets.
+    pub fn without_gaps(&self) -> Cow<'_, Self> {
+        if is_whole(&self.targets) {
+            return Cow::Borrowed(self);
+        }
+        let (mut inputs, mut targets) = (Vec::new(), Vec::new());
+        let rows = zip(self.inputs.chunks(self.input_count()), self.targets.chunks(self.output_count));
+        for (input, target) in rows.filter(|(_, target)| is_whole(target)) {
+            inputs.extend_from_slice(input);
+            targets.extend_from_slice(target);
+        }
+        Cow::Owned(
+            Self::new(inputs, targets, self.input_count(), self.output_count).expect("some row is whole"),
+        )
+    }
+
     /// Puts the rows in a random order, which for one `seed` is the same on any machine.
     pub fn shuffle(&mut self, seed: u64) {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
@@ -95,7 +126,10 @@ impl Samples {
         for last in (1..self.len()).rev() {
             let other = (random.next_u64() % (last as u64 + 1)) as usize;
             for (values, width) in [&mut self.inputs, &mut self.targets].into_iter().zip(widths) {
-                (0..width).for_each(|column| values.swap(last * width + column, other * width + column));
+                let (before, own) = values.split_at_mut(last * width);
+                if other < last {
+                    before[other * width..][..width].swap_with_slice(&mut own[..width]);
+                }
             }
         }
     }
@@ -122,4 +156,8 @@ impl Samples {
         let samples = (self.input_count(), self.output_count);
         if network == samples { Ok(()) } else { Err(Error::ShapeMismatch { network, samples }) }
     }
+}
+
+fn is_whole(targets: &[f64]) -> bool {
+    !targets.iter().any(|target| target.is_nan())
 }

@@ -21,7 +21,8 @@ const WILDEST_STEP: f64 = 10.0;
 pub enum Framing {
     /// The mean and standard deviation of the last 250 rows.
     Trailing,
-    /// The window's own level and mean absolute deviation. Lags from before the first row are padded.
+    /// The window's own level and mean absolute deviation. Lags from before the first row are padded, and
+    /// targets past the last are left out.
     Window,
 }
 

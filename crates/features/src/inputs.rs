@@ -15,7 +15,7 @@ use crate::{
 pub struct Windows<Part> {
     /// `input_count` values a window.
     pub inputs: Vec<f64>,
-    /// `output_count` values a window, in the target's form.
+    /// `output_count` values a window, in the target's form; NaN past the end of a padded window's rows.
     pub targets: Vec<f64>,
     /// Inputs a window.
     pub input_count: usize,
@@ -34,6 +34,11 @@ impl<Part> Windows<Part> {
     pub fn with_capacity(features: &Features, count: usize) -> Self {
         let (inputs, outputs) = features.shape();
         Self::new(Vec::with_capacity(count * inputs), Vec::with_capacity(count * outputs), (inputs, outputs))
+    }
+
+    /// How many have all their targets.
+    pub fn whole_count(&self) -> usize {
+        self.targets.chunks(self.output_count).filter(|path| !path[path.len() - 1].is_nan()).count()
     }
 
     /// How many there are.
@@ -91,16 +96,19 @@ impl<'a> Inputs<'a> {
         inputs
     }
 
-    /// Adds the windows whose inputs and targets all lie in `rows`.
+    /// Adds the windows whose inputs and targets all lie in `rows`. Where windows are padded, so are the last
+    /// ones' targets: a short series cannot spare its latest origins.
     pub fn add_training(&self, rows: &Rows<Training>, windows: &mut Windows<Training>) {
-        self.add(self.training_origins(rows), windows);
+        let (whole, end) = (self.training_origins(rows), rows.range().end);
+        let is_padded = self.features.framing == Some(Framing::Window);
+        self.add(if is_padded { whole.start..end.saturating_sub(1) } else { whole }, end, windows);
     }
 
-    /// How many of those there are, up to `most`.
+    /// How many of those have all their targets, up to `most`.
     pub fn count_training(&self, rows: &Rows<Training>, most: usize) -> usize {
         let is_window = |&origin: &usize| {
             let mut one = Windows::<Training>::with_capacity(self.features, 1);
-            self.add(origin..origin + 1, &mut one);
+            self.add(origin..origin + 1, rows.range().end, &mut one);
             one.count() == 1
         };
         self.training_origins(rows).filter(is_window).take(most).count()
@@ -108,7 +116,7 @@ impl<'a> Inputs<'a> {
 
     /// Adds the windows whose targets all lie in `rows`. Their inputs reach back into the training rows.
     pub fn add_validation(&self, rows: &Rows<Validation>, windows: &mut Windows<Validation>) {
-        self.add(rows.origins(self.features.output_count()), windows);
+        self.add(rows.origins(self.features.output_count()), rows.range().end, windows);
     }
 
     fn training_origins(&self, rows: &Rows<Training>) -> Range<usize> {
@@ -150,22 +158,22 @@ impl<'a> Inputs<'a> {
         self.frame(origin, &mut inputs[start..][..self.features.lags])
     }
 
-    fn add<Part>(&self, origins: Range<usize>, windows: &mut Windows<Part>) {
+    /// No target is taken from row `end` or later.
+    fn add<Part>(&self, origins: Range<usize>, end: usize, windows: &mut Windows<Part>) {
         for origin in origins {
             let ends = (windows.inputs.len(), windows.targets.len());
             let frame = self.push_framed(origin, &mut windows.inputs);
-            let targets = &self.lags[origin + 1..=origin + windows.output_count];
+            let targets = &self.lags[origin + 1..end.min(origin + 1 + windows.output_count)];
             windows.targets.extend(
                 targets
                     .iter()
                     .zip(1..)
                     .map(|(&target, step)| frame.map_or(target, |frame| frame.target(target, step))),
             );
-            if !windows.inputs[ends.0..]
-                .iter()
-                .chain(&windows.targets[ends.1..])
-                .all(|value| value.is_finite())
-            {
+            let mut values = windows.inputs[ends.0..].iter().chain(&windows.targets[ends.1..]);
+            if values.all(|value| value.is_finite()) {
+                windows.targets.resize(ends.1 + windows.output_count, f64::NAN);
+            } else {
                 windows.inputs.truncate(ends.0);
                 windows.targets.truncate(ends.1);
             }

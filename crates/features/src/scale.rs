@@ -1,5 +1,7 @@
 //! Scalers. They can be fitted on training windows only.
 
+use std::iter::zip;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Training, Windows};
@@ -87,33 +89,26 @@ impl Scaler {
     }
 
     fn fit(values: &[f64], columns: usize, scale: Scale) -> Self {
-        let rows = (values.len() / columns) as f64;
-        let fold = |start: f64, step: &dyn Fn(f64, f64, usize) -> f64| {
-            let mut totals = vec![start; columns];
-            for row in values.chunks_exact(columns) {
-                for (column, (total, &value)) in totals.iter_mut().zip(row).enumerate() {
-                    *total = step(*total, value, column);
-                }
-            }
-            totals
-        };
         let (centres, spreads): (Vec<f64>, Vec<f64>) = match scale {
             Scale::Zscore | Scale::Window => {
-                let means: Vec<f64> =
-                    fold(0.0, &|sum, value, _| sum + value).iter().map(|sum| sum / rows).collect();
-                let squares =
-                    fold(0.0, &|sum, value, column| sum + (value - means[column]) * (value - means[column]));
-                (means, squares.iter().map(|sum| (sum / rows).sqrt()).collect())
+                let mean = |(sum, count): (f64, f64)| sum / count;
+                let sums = by_column(values, vec![(0.0, 0.0); columns], |(sum, count), value| {
+                    (sum + value, count + 1.0)
+                });
+                let starts = sums.iter().map(|&sums| (mean(sums), 0.0)).collect();
+                let squares = by_column(values, starts, |(mean, sum), value| {
+                    (mean, sum + (value - mean) * (value - mean))
+                });
+                zip(squares, sums)
+                    .map(|((centre, squares), (_, count))| (centre, (squares / count).sqrt()))
+                    .unzip()
             }
             Scale::Minmax => {
-                let least = fold(f64::INFINITY, &|least, value, _| if value < least { value } else { least });
-                let greatest =
-                    fold(f64::NEG_INFINITY, &|most, value, _| if value > most { value } else { most });
-                least
-                    .iter()
-                    .zip(&greatest)
-                    .map(|(least, most)| ((least + most) / 2.0, (most - least) / 2.0))
-                    .unzip()
+                let widen = |(least, most): (f64, f64), value: f64| {
+                    (if value < least { value } else { least }, if value > most { value } else { most })
+                };
+                let ranges = by_column(values, vec![(f64::INFINITY, f64::NEG_INFINITY); columns], widen);
+                ranges.into_iter().map(|(least, most)| ((least + most) / 2.0, (most - least) / 2.0)).unzip()
             }
         };
         // A column that varies by rounding alone has no spread to divide by; its own size stands in.
@@ -124,4 +119,14 @@ impl Scaler {
         };
         Self { spreads: centres.iter().zip(spreads).map(usable).collect(), centres }
     }
+}
+
+/// Folds each column of row-major `values` into its total, passing over NaN.
+fn by_column<T: Copy>(values: &[f64], mut totals: Vec<T>, step: impl Fn(T, f64) -> T) -> Vec<T> {
+    for row in values.chunks_exact(totals.len()) {
+        for (total, &value) in zip(&mut totals, row) {
+            *total = if value.is_nan() { *total } else { step(*total, value) };
+        }
+    }
+    totals
 }

@@ -216,6 +216,20 @@ fn a_frame_makes_the_inputs_the_same_on_any_scale_and_a_window_is_padded() {
 }
 
 #[test]
+fn a_padded_window_learns_the_steps_that_lie_in_the_training_rows_and_no_others() {
+    let mut features = features(Target::Level, &[], Mode::MultiStep, 3);
+    features.framing = Some(Framing::Window);
+    let (series, mut changed) = (wavy(40), wavy(40));
+    changed.values[20..].reverse();
+    let rows = &split(10, 10, 1, None).folds(&series.dates, 3).unwrap()[0].training;
+    let [windows, other] = [&series, &changed].map(|series| training(&inputs_of(&features, series), rows));
+    // Origins 2 to 18, of which the last two lack one step and two.
+    assert_eq!((windows.count(), windows.whole_count()), (17, 15));
+    assert_eq!(windows.targets.iter().filter(|target| target.is_nan()).count(), 3);
+    assert_eq!(format!("{windows:?}"), format!("{other:?}"));
+}
+
+#[test]
 fn the_first_move_after_a_halt_is_no_wild_target() {
     let mut series = wavy(100);
     series.values[40..60].fill(90.0);

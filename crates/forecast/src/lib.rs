@@ -64,4 +64,4 @@ pub use regressor::{Fitted, Holdout, Predictor, Regressor};
 pub use schedule::run;
 pub use select::{Selection, TestedConfig};
 pub use skill::Verdict;
-pub use spec::{Combine, Config, Design, Grid, Key, Recipe, Setting, Spec, labelled, limits};
+pub use spec::{Combine, Config, Design, Grid, Key, Recipe, Setting, Spec, Top, labelled, limits};

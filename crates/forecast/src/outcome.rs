@@ -93,7 +93,7 @@ impl Outcome {
 pub struct Candidate {
     /// Its place in the grid, from 0.
     pub config: usize,
-    /// None if it diverged, or without validation rows, when it is the only one.
+    /// None if it diverged, or without validation rows, when all are chosen.
     pub validation_rmse: Option<f64>,
 }
 

@@ -71,7 +71,7 @@ impl Selection {
             };
             let group = design.group_of(candidate.config).map(|group| &mut groups[group]);
             for choice in group.into_iter().chain((steps == pool.steps).then_some(&mut overall)) {
-                if choice.len() < spec.top && !choice.first().is_some_and(is_clearly_worse) {
+                if choice.len() < pool.top() && !choice.first().is_some_and(is_clearly_worse) {
                     choice.push(candidate);
                 }
             }

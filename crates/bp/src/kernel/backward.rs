@@ -96,7 +96,8 @@ impl<V: Vector, D: Operand<V>> Backward<V, D> {
                     let mut sum = *squares;
                     for row in first..lines.min(first + run) {
                         let output = outputs[row * line + unit];
-                        let mut miss = output - targets[row * width + unit].vector(zero);
+                        let target = targets[row * width + unit].vector(zero);
+                        let mut miss = (output - target).only_where_known(target);
                         if row + 1 == lines {
                             miss = miss * presence;
                         }

@@ -194,7 +194,8 @@ fn output_steps<V: Vector>(
 ) {
     for (unit, &target) in targets.iter().enumerate() {
         let output = activated(layer.activation, nets[unit]);
-        let miss = output.splat(target) - output;
+        let target = output.splat(target);
+        let miss = (target - output).only_where_known(target);
         bundle.recent_squares[unit] = miss * miss + bundle.recent_squares[unit];
         [steps[unit]] = times_slope(layer.activation, [bundle.learner.rate * miss], &[output]);
     }

@@ -3,7 +3,7 @@
 use std::iter::zip;
 
 use bp::plain::{self, Plain};
-use bp::{Algorithm, Architecture, Batch, Job, Loss, Network, Parameter, Precision, Samples};
+use bp::{Algorithm, Architecture, Batch, Job, Loss, Network, Parameter, Precision, Samples, Training};
 
 use crate::fixtures::{Random, assert_close, job, training};
 
@@ -179,4 +179,33 @@ fn a_shuffle_keeps_each_row_whole_and_favours_no_order() {
         *orders.entry(format!("{:?}", samples.targets())).or_default() += 1;
     }
     assert!(orders.len() == 6 && orders.values().all(|count| (150..250).contains(count)), "{orders:?}");
+}
+
+#[test]
+fn an_output_whose_targets_are_missing_teaches_nothing_and_the_others_learn_as_before() {
+    // With no hidden layer, each output learns by itself.
+    let whole = Random::new(5).samples(300, 3, 2, 0.1);
+    let gapped = |keeps: fn(usize) -> bool| {
+        let target =
+            |(at, &target): (usize, &f64)| if at % 2 == 0 || keeps(at / 2) { target } else { f64::NAN };
+        let targets = whole.targets().iter().enumerate().map(target).collect();
+        Samples::with_gaps(whole.inputs().to_vec(), targets, 3, 2).unwrap()
+    };
+    let (samples, start) = (gapped(|row| row < 100), Random::new(6).network(&Architecture::new(3, &[], 2)));
+    assert_eq!(samples.without_gaps().len(), 100);
+    let second = Network::least_squares(&samples).weights()[4..].to_vec();
+    let first = Network::least_squares(&whole).weights()[..4].to_vec();
+    let falling = [(Parameter::LearningRate, 0.05), (Parameter::FinalRate, 0.0)];
+    let batches = [1, 16, 256].map(|rows| {
+        let mut training = training(Algorithm::Bp, 3000, &falling);
+        training.batch = Batch::Samples(rows);
+        training
+    });
+    for training in batches.into_iter().chain([Algorithm::Trainscg, Algorithm::Trainlm].map(Training::new)) {
+        let trained = start.train(&training, &samples, None).unwrap();
+        let expected = [&first[..], &second].concat();
+        // A short last batch weighs its rows more, and those teach the first output alone.
+        let from = if matches!(training.batch, Batch::Samples(2..)) { 4 } else { 0 };
+        assert_close(&trained.network.weights()[from..], &expected[from..], 5e-3, &training);
+    }
 }

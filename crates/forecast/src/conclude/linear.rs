@@ -46,7 +46,8 @@ impl<'a> Linear<'a> {
             Vec::from_iter(BTreeSet::from_iter(pool.all_features().filter(|each| each.steps == pool.steps)));
         let scored = candidates.par_iter().with_min_len(pool.at_a_time()).filter_map(validation_rmse);
         let best = match candidates[..] {
-            [only] => only,
+            // Without validation rows, the fewest inputs.
+            [first, ..] if candidates.len() == 1 || pool.folds[fold].validation.range().is_empty() => first,
             _ => scored.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(b.1)))?.1,
         };
         Some(Self(best, fit(best, if pool.design.spec().retrain { Span::BeforeTest } else { Span::Trials })?))

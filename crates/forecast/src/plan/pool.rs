@@ -13,7 +13,7 @@ use super::{
 use crate::{
     error::Refusal,
     note::Note,
-    spec::{Config, Design},
+    spec::{Config, Design, Top},
 };
 
 /// With more window values than this, only one set of windows is in memory at a time.
@@ -140,6 +140,16 @@ impl<'a> Pool<'a> {
         units::work(self.design, configs, &self.architecture(configs[0]), self.training_rows[fold])
     }
 
+    /// The most configurations in a choice.
+    pub fn top(&self) -> usize {
+        let can_rank = self.folds[0].validation.range().len() >= skill::minimum_origins(self.steps);
+        match self.design.spec().top {
+            Top::Best(count) => count,
+            Top::Auto if can_rank => Top::USUAL,
+            Top::Auto => self.design.grid().configs.len(),
+        }
+    }
+
     /// Whether the choice learns again before it forecasts the test rows of a fold, and before it forecasts past the end.
     pub(crate) fn retrains(&self) -> (bool, bool) {
         let (spec, last) = (self.design.spec(), &self.folds[self.folds.len() - 1]);
@@ -149,7 +159,7 @@ impl<'a> Pool<'a> {
     /// How many times the last fold's training rows are learned again by the chosen configurations.
     pub fn retrainings(&self) -> f64 {
         let (last, (for_tests, for_next)) = (self.folds.len() - 1, self.retrains());
-        let winners = |choices: usize| (choices * self.design.spec().top).min(self.configs().count());
+        let winners = |choices: usize| (choices * self.top()).min(self.configs().count());
         let before_tests: usize =
             (0..=last).map(|fold| self.rows(fold, |fold| fold.before_test().range())).sum();
         let rows = usize::from(for_tests) * winners(self.design.groups().len().max(1)) * before_tests

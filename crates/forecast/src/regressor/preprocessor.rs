@@ -26,7 +26,7 @@ impl Preprocessor {
         if recipe.hybrid {
             // Lent and taken back, since a panel's rows may fill half the memory.
             let (inputs, targets) = (take(&mut rows.inputs), take(&mut rows.targets));
-            let lent = Samples::new(inputs, targets, rows.input_count, rows.output_count).ok()?;
+            let lent = Samples::with_gaps(inputs, targets, rows.input_count, rows.output_count).ok()?;
             linear = Some(Network::least_squares(&lent));
             (rows.inputs, rows.targets) = lent.into_parts();
         }
@@ -64,7 +64,7 @@ impl Preprocessor {
 }
 
 fn samples<Part>(rows: Windows<Part>) -> Option<Samples> {
-    Samples::new(rows.inputs, rows.targets, rows.input_count, rows.output_count).ok()
+    Samples::with_gaps(rows.inputs, rows.targets, rows.input_count, rows.output_count).ok()
 }
 
 fn keep_residuals<Part>(linear: Option<&Network>, rows: &mut Windows<Part>) {

@@ -37,6 +37,20 @@ impl Combine {
     }
 }
 
+/// How many of the best configurations forecast.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Top {
+    /// So many.
+    Best(usize),
+    /// [`Self::USUAL`]; or all, where the validation rows hold too few forecasts to rank them.
+    Auto,
+}
+
+impl Top {
+    /// The count behind [`Self::Auto`].
+    pub const USUAL: usize = 10;
+}
+
 /// All that decides a run's findings, but for the data. The fields are the keys of an experiment file.
 #[derive(Clone, Debug)]
 pub struct Spec {
@@ -57,7 +71,7 @@ pub struct Spec {
     /// Decides the starting weights and the bootstrap.
     pub seed: u64,
     /// How many of the best configurations forecast.
-    pub top: usize,
+    pub top: Top,
     /// How their forecasts are joined.
     pub combine: Combine,
     /// Each combination of these keys' values is a group, which gets a choice of its own.
@@ -76,7 +90,7 @@ impl Default for Spec {
             retrain: true,
             repeats: 8,
             seed: 1,
-            top: 1,
+            top: Top::Best(1),
             combine: Combine::Mean,
             by: Vec::new(),
         }
@@ -96,7 +110,9 @@ impl Spec {
     pub fn check(mut self) -> Result<Design, Refusal> {
         limits::check("forecast.horizon", self.horizon, limits::STEPS)?;
         limits::check("split.folds", self.split.folds, limits::REPEATS)?;
-        limits::check("select.top", self.top, limits::CONFIGURATIONS)?;
+        if let Top::Best(count) = self.top {
+            limits::check("select.top", count, limits::CONFIGURATIONS)?;
+        }
         for implied in Config::implied(self.horizon, self.pooled) {
             if self.grid.iter().all(|setting| setting.key() != implied.key()) {
                 self.grid.push(implied);
@@ -119,12 +135,13 @@ impl Spec {
             let help = "set forecast.mode to \"multi-step\" or \"rolling\", or leave the horizon out";
             return Err(Refusal::new("forecast.horizon", "a single-step forecast has a horizon of 1", help));
         }
-        let needs_validation = grid.configs.len() > 1 || grid.configs[0].training.patience > 0;
-        if needs_validation && self.split.validation == Size::Count(0) {
+        let chooses =
+            matches!(self.top, Top::Best(count) if count < grid.configs.len()) || !self.by.is_empty();
+        if (chooses || grid.stops_early()) && self.split.validation == Size::Count(0) {
             return Err(Refusal::new(
                 "split.validation",
                 "without validation rows there is nothing to choose a configuration by, or to stop early on",
-                "keep some validation rows, or give one configuration with training.patience = 0",
+                "keep some validation rows; or set training.patience = 0, with one configuration or a select.top that takes all",
             ));
         }
         grid.check_repeats(self.repeats, self.split.folds, &Features::shape)?;

@@ -103,6 +103,11 @@ impl Grid {
         Some(Vec::from_iter(listed)).filter(|listed| !listed.is_empty()).unwrap_or(vec![Config::ALGORITHM])
     }
 
+    /// Whether any configuration looks at the validation rows while it trains.
+    pub(crate) fn stops_early(&self) -> bool {
+        self.values[&Key::Patience].iter().any(|patience| patience.count() != Some(0))
+    }
+
     /// The settings that tell a configuration from the others; its hidden size if it is the only one.
     pub fn distinguishing(&self, config: usize) -> Vec<Setting> {
         let config = &self.configs[config];

@@ -7,6 +7,6 @@ pub mod limits;
 mod setting;
 
 pub use config::{Config, Recipe};
-pub use design::{Combine, Design, Spec};
+pub use design::{Combine, Design, Spec, Top};
 pub use grid::Grid;
 pub use setting::{Key, Setting, labelled};

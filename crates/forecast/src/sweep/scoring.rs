@@ -52,7 +52,7 @@ impl Pooling {
         let unit = |SymbolPlan { series, folds, .. }: &SymbolPlan| {
             rms(series.values[folds[fold].before_test().range()].windows(2).map(|pair| pair[1] - pair[0]))
         };
-        Self(pool.symbols.iter().map(unit).collect())
+        Self(if pool.symbols.len() == 1 { vec![1.0] } else { pool.symbols.iter().map(unit).collect() })
     }
 
     pub(crate) fn rms(&self, mut by_symbol: impl Iterator<Item = (Option<f64>, usize)>) -> Option<f64> {

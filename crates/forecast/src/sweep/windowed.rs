@@ -1,5 +1,7 @@
 //! Some rows of a pool's series as one regression problem.
 
+use std::borrow::Cow;
+
 use bp::{Job, Network, Samples};
 use features::{Domain, Features, Fold, Rows, Training, Windows};
 use skill::moments::extent;
@@ -66,7 +68,7 @@ impl<'a> Windowed<'a> {
                 let inputs = pool.inputs(features, symbol).without_shocks(&own.training, &rows);
                 inputs.add_training(&rows, &mut training);
                 domain.extend(&inputs, &rows);
-                if span == Span::Trials {
+                if span == Span::Trials && pool.design.grid().stops_early() {
                     inputs.add_validation(&own.validation, &mut validation);
                 }
             }
@@ -74,7 +76,7 @@ impl<'a> Windowed<'a> {
         };
         let (training, validation, domain) = match gather(&|folds| span.of(&folds[fold])) {
             // Missing inputs can leave a sliding window with too few; the first fold's rows are known to hold enough.
-            (training, ..) if Pool::are_too_few(features, training.count()) => {
+            (training, ..) if Pool::are_too_few(features, training.whole_count()) => {
                 gather(&|folds| span.of(&folds[fold]).back_to(&folds[0].training))
             }
             enough => enough,
@@ -106,10 +108,15 @@ impl<'a> Windowed<'a> {
 }
 
 impl Pool<'_> {
-    /// The first repeat of one of [`Self::configs`], and the scaled samples of the last fold's training
-    /// rows: what a check of the trainer needs. None if those rows hold no complete window.
+    /// The first repeat of one of [`Self::configs`], and the whole, scaled samples of the last fold's
+    /// training rows: what a check of the trainer needs. None if those rows hold no complete window.
     pub fn first_job(&self, config: usize) -> Option<(Job, Samples)> {
         let problem = Windowed::new(self, config, self.folds.len() - 1, Span::Trials)?.problem;
-        Some((problem.jobs(self.config(config), 1, self.design.spec().seed).remove(0), problem.training))
+        let job = problem.jobs(self.config(config), 1, self.design.spec().seed).remove(0);
+        let whole = match problem.training.without_gaps() {
+            Cow::Owned(whole) => whole,
+            Cow::Borrowed(_) => problem.training,
+        };
+        Some((job, whole))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use forecast::{Batch, Error, Event, Findings, Memory, Observer, Plan, Setting, Spec, Split};
+use forecast::{Batch, Error, Event, Findings, Memory, Observer, Plan, Setting, Spec, Split, Top};
 use rayon::ThreadPoolBuilder;
 
 use crate::fixtures::{small, walk};
@@ -67,7 +67,7 @@ fn on_threads<T: Send>(threads: usize, task: impl FnOnce() -> T + Send) -> T {
 }
 
 fn in_folds() -> Spec {
-    Spec { split: Split { folds: 3, ..small().split }, top: 2, ..small() }
+    Spec { split: Split { folds: 3, ..small().split }, top: Top::Best(2), ..small() }
 }
 
 #[test]
@@ -85,7 +85,11 @@ fn a_run_uses_the_pool_that_it_is_called_from_and_reports_all_its_planned_work()
 
 #[test]
 fn cancelled_runs_and_shards_leave_their_units_to_the_next_run() {
-    let (design, panel) = (in_folds().check().unwrap(), [walk(300, 1), walk(200, 2)]);
+    [false, true].into_iter().for_each(cancel_shard_and_resume);
+}
+
+fn cancel_shard_and_resume(pooled: bool) {
+    let (design, panel) = (Spec { pooled, ..in_folds() }.check().unwrap(), [walk(300, 1), walk(200, 2)]);
     let (fresh, whole) = (Memory::default(), Counter::until(|_| false));
     let expected = everything(&forecast::run(&design, &panel, &fresh, &whole).unwrap());
 

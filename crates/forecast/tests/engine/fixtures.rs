@@ -3,7 +3,7 @@
 use chrono::{NaiveDate, TimeDelta};
 use forecast::{
     Activation, Algorithm, Combine, Date, Detail, Memory, Model, Parameter, Series, Setting, Spec, Summary,
-    Target,
+    Target, Top,
 };
 use rand_chacha::{
     ChaCha8Rng,
@@ -56,7 +56,7 @@ pub(crate) fn robust(more: &[Setting]) -> Spec {
     let training = [Setting::Algorithm(Algorithm::Trainbr), Epochs(30), Patience(0)];
     let grid =
         [&Target::ALL.map(Setting::Target)[..], &[Lags(2), Lags(13)], &networks, &training, more].concat();
-    Spec { grid, repeats: 2, top: 10, combine: Combine::Robust, ..Spec::default() }
+    Spec { grid, repeats: 2, top: Top::Auto, combine: Combine::Robust, ..Spec::default() }
 }
 
 /// `series` with a row every so many days.

@@ -1,6 +1,6 @@
 //! One network over many symbols, and the verdict on a panel as a whole.
 
-use forecast::{Detail, Memory, Mode, Scale, Series, Setting, Size, Spec, Split, Target, TestPeriod};
+use forecast::{Detail, Memory, Mode, Scale, Series, Setting, Size, Spec, Split, Target, TestPeriod, Top};
 use skill::{Baseline, PanelScores};
 
 use crate::fixtures::{noise, robust, run, small, walk};
@@ -36,7 +36,7 @@ fn on_a_ragged_panel_no_symbols_future_changes_an_earlier_forecast_of_any() {
         } else {
             vec!["panel(ma(3))", "lags(negative(panel(ma(1))), 2)"]
         };
-        let mut spec = Spec { horizon, pooled: case % 4 > 0, top: 2, ..small() };
+        let mut spec = Spec { horizon, pooled: case % 4 > 0, top: Top::Best(2), ..small() };
         spec.split = Split {
             test: TestPeriod::Last(Size::Count(if spec.pooled { 90 } else { 30 })),
             folds: 3,

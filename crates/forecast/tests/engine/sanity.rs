@@ -1,6 +1,6 @@
 //! No absurd forecast, from a run or from a saved model.
 
-use forecast::{Activation, Combine, Mode, Note, Series, Setting, Spec, Target};
+use forecast::{Activation, Combine, Mode, Note, Series, Setting, Spec, Target, Top};
 
 use crate::fixtures::{dated, noise, robust, run, small, walk};
 
@@ -35,7 +35,7 @@ fn with_no_member_left_the_forecast_is_the_walks_and_says_so_however_they_are_co
     series.values[280..].iter_mut().for_each(|price| *price /= 2.0);
     series.values[299] /= 2.0;
     for combine in Combine::ALL {
-        let (summary, detail, _) = run(&Spec { combine, top: 4, ..small() }, &series);
+        let (summary, detail, _) = run(&Spec { combine, top: Top::Best(4), ..small() }, &series);
         assert_eq!(
             (detail.next[0].forecast, detail.choice.forecasts.get(281, 1)),
             (series.values[299], series.values[281])
@@ -101,7 +101,7 @@ fn a_model_refuses_another_frequency_and_too_few_rows_for_its_indicators_to_sett
 #[test]
 fn on_another_scale_only_networks_on_log_returns_forecast() {
     let series = walk(400, 1);
-    let (_, _, model) = run(&Spec { top: 16, ..robust(&[]) }, &series);
+    let (_, _, model) = run(&Spec { top: Top::Best(16), ..robust(&[]) }, &series);
     let ratios = [1e-9, 0.2, 5.0, 1e6].map(|times| {
         let scaled = Series::numbered("", series.values.iter().map(|value| value * times).collect());
         let (path, notes) = model.predict(&scaled, &Default::default()).unwrap();

@@ -1,4 +1,4 @@
-use forecast::{Error, Memory, Series, Setting, Spec};
+use forecast::{Error, Memory, Series, Setting, Spec, Top};
 
 use crate::fixtures::{rates, run, small, walk};
 
@@ -18,7 +18,7 @@ fn the_least_validation_error_is_chosen_whatever_the_test_rows_hold() {
 
 #[test]
 fn a_configuration_that_diverges_is_recorded_and_never_chosen() {
-    let spec = Spec { grid: [small().grid, rates(&[100.0])].concat(), top: 6, ..small() };
+    let spec = Spec { grid: [small().grid, rates(&[100.0])].concat(), top: Top::Best(6), ..small() };
     let (summary, detail, _) = run(&spec, &walk(300, 1));
     assert_eq!(summary.chosen[0].len(), 4);
     assert!(
@@ -46,6 +46,6 @@ fn a_symbol_has_the_same_forecasts_in_a_panel_as_alone_and_a_corrected_p_value()
 #[test]
 fn the_model_gives_the_runs_own_next_forecast() {
     let series = walk(300, 3);
-    let (_, detail, model) = run(&Spec { top: 3, ..small() }, &series);
+    let (_, detail, model) = run(&Spec { top: Top::Best(3), ..small() }, &series);
     assert_eq!(model.predict(&series, &Default::default()).unwrap().0, detail.next);
 }

@@ -1,6 +1,6 @@
 //! Short series, and forecasts without a test.
 
-use forecast::{Note, Series, Setting, Size, Spec, Split, TestPeriod, Verdict};
+use forecast::{Combine, Note, Series, Setting, Size, Spec, Split, TestPeriod, Top, Verdict};
 
 use crate::fixtures::{robust, run, walk};
 
@@ -30,4 +30,24 @@ fn lags_shrink_to_the_most_that_a_short_series_can_bear() {
     let (design, panel) =
         (Spec { grid: vec![Setting::Lags(36)], ..Spec::default() }.check().unwrap(), [walk(40, 1)]);
     assert_eq!(forecast::Plan::new(&design, &panel).pools[0].notes, [Note::FewerLags(13)]);
+}
+
+#[test]
+fn where_validation_is_too_short_to_rank_all_that_are_not_clearly_worse_forecast() {
+    // 15% of the rows are 19 and 21 forecasts, either side of the fewest that are ever tested.
+    let chosen =
+        |rows| run(&Spec { combine: Combine::Mean, ..robust(&[]) }, &walk(rows, 1)).0.chosen[0].len();
+    assert_eq!([130, 140].map(chosen), [16, Top::USUAL]);
+}
+
+#[test]
+fn a_grid_that_forecasts_as_a_whole_needs_no_validation_rows() {
+    let grid =
+        |lags: &[usize]| lags.iter().map(|&lags| Setting::Lags(lags)).chain([Setting::Patience(0)]).collect();
+    let split = Split { validation: Size::Count(0), ..Spec::default().split };
+    let spec =
+        |lags, top| Spec { grid: grid(lags), split: split.clone(), top: Top::Best(top), ..Spec::default() };
+    let next = |spec: Spec| run(&spec, &walk(200, 1)).1.next[0].forecast;
+    assert_eq!(next(spec(&[2, 4], 2)), (next(spec(&[2], 1)) + next(spec(&[4], 1))) / 2.0);
+    assert_eq!(spec(&[2, 4], 1).check().unwrap_err().setting, "split.validation");
 }

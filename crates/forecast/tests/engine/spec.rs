@@ -1,4 +1,6 @@
-use forecast::{Algorithm, Error, Key, Memory, Mode, Parameter, Series, Setting, Size, Spec, Split, Target};
+use forecast::{
+    Algorithm, Error, Key, Memory, Mode, Parameter, Series, Setting, Size, Spec, Split, Target, Top,
+};
 
 use crate::fixtures::{hidden, rates, small, walk};
 
@@ -40,7 +42,7 @@ fn an_impossible_specification_names_its_setting() {
         (with(vec![Setting::Epochs(usize::MAX)]), "training.epochs"),
         (Spec { horizon: 2, ..with(vec![Setting::Mode(Mode::SingleStep)]) }, "forecast.horizon"),
         (Spec { repeats: 0, ..small() }, "training.repeats"),
-        (Spec { top: 0, ..small() }, "select.top"),
+        (Spec { top: Top::Best(0), ..small() }, "select.top"),
         (Spec { split: Split { folds: 0, ..split.clone() }, ..small() }, "split.folds"),
         (Spec { split: Split { validation: Size::Count(0), ..split }, ..small() }, "split.validation"),
     ];

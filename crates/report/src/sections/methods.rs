@@ -1,6 +1,6 @@
 //! The method in words, written from the settings.
 
-use forecast::{Combine, Key, Loss, Note, Parameter, Setting, Size};
+use forecast::{Combine, Key, Loss, Note, Parameter, Setting, Size, Top};
 use skill::{COVERAGE, moments::extent};
 use words::{count, say};
 
@@ -184,7 +184,13 @@ _ => say!(language, "Where they apply, the parameters were: {parameters}.", "在
 fn selection(study: &Study) -> Vec<String> {
     let (language, spec, configurations) =
         (study.language, study.design.spec(), study.design.grid().configs.len());
-    let (folds, repeats, top, seed) = (spec.split.folds, spec.repeats, spec.top, spec.seed);
+    let (folds, repeats, seed) = (spec.split.folds, spec.repeats, spec.seed);
+    let top = match spec.top {
+        Top::Best(count) => count,
+        Top::Auto => {
+            study.symbols.iter().flat_map(|row| &row.chosen).map(Vec::len).fold(Top::USUAL, usize::max)
+        }
+    };
     let (networks, diverged) = (count(study.networks), count(study.diverged));
     let validated = spec.split.validation != Size::Count(0);
     let parts = [
@@ -227,6 +233,9 @@ fn selection(study: &Study) -> Vec<String> {
         }),
         (configurations > 1).then(|| {
             let configurations = count(configurations);
+            if !validated {
+                return say!(language, "All {configurations} configurations forecast together.", "{configurations} 组配置共同给出预测。");
+            }
             say!(
                 language,
                 "The {configurations} configurations were ranked by validation RMSE alone, and {choice}.",

@@ -19,14 +19,15 @@ const VALUES_OF_A_KEY: usize = 5;
 const MOST_DOTTED: usize = 24;
 
 pub(super) fn section(subject: Subject<'_>) -> Section<'_> {
-    let blocks = [
-        outcome(subject),
+    let charts = [
         heat::heat_map(subject),
         error_by(subject, Key::Hidden, "hidden_size"),
         error_by(subject, Key::Parameter(LearningRate), "learning_rate"),
         all_keys(subject),
         ranking(subject),
     ];
+    let is_ranked = subject.detail.choice.best.validation_rmse.is_some();
+    let blocks = [outcome(subject)].into_iter().chain(charts.into_iter().filter(|_| is_ranked));
     Section::new(say!(subject.language, "Choice of network", "网络的选择"), blocks)
 }
 
@@ -51,6 +52,11 @@ fn outcome(subject: Subject<'_>) -> Option<Block<'_>> {
             language,
             "There was one configuration, so nothing was selected.",
             "只有一组配置，无需选择。"
+        ),
+        _ if detail.choice.best.validation_rmse.is_none() => say!(
+            language,
+            "The {total} configurations were combined, so nothing was selected. The first was {best}.",
+            "{total} 组配置全部参与组合，无需选择，其中第一组是 {best}。"
         ),
         (_, ..=1) => say!(
             language,

@@ -129,7 +129,7 @@ fn seconds_to_sweep(totals: &Totals, plan: &Pool, is_upper_bound: bool) -> f64 {
 
 /// If the cheapest configuration wins, and if the costliest does.
 fn seconds_to_conclude(symbols: usize, totals: &Totals, plan: &Pool) -> [f64; 2] {
-    let (fold, spec) = (plan.folds.len() - 1, plan.design.spec());
+    let fold = plan.folds.len() - 1;
     let alone = plan.bundles().flat_map(|configs| configs.chunks(1)).map(|configs| Unit { fold, configs });
     let mut by_work = Vec::from_iter(alone.map(|unit| (plan.work(unit), unit)));
     by_work.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -138,7 +138,7 @@ fn seconds_to_conclude(symbols: usize, totals: &Totals, plan: &Pool) -> [f64; 2]
     let testing = under_load(cores_for(symbols), || timing::seconds_to_test(plan, usual));
     [by_work[0].1, by_work[by_work.len() - 1].1].map(|winner| {
         let cores = cores_for(
-            symbols * (plan.folds.len() + 1) * tasks_of(plan, winner) * spec.top.min(by_work.len()),
+            symbols * (plan.folds.len() + 1) * tasks_of(plan, winner) * plan.top().min(by_work.len()),
         );
         let retraining = plan.retrainings() * under_load(cores, || timing::seconds_of_unit(plan, winner));
         like_longest * (retraining / cores as f64 + testing / cores_for(symbols) as f64)
@@ -174,7 +174,7 @@ fn disk_of(experiment: &Experiment, plan: &Pool) -> f64 {
     let per_configuration = 4.0 * test_forecasts(plan) + (key + 100.0) * plan.folds.len() as f64;
     let weights = plan
         .configs()
-        .take(spec.top)
+        .take(plan.top())
         .map(|config| plan.architecture(config).weight_count() * spec.repeats)
         .sum::<usize>();
     let report =

@@ -2,7 +2,7 @@
 
 use std::{path::Path, sync::Arc};
 
-use forecast::{Combine, Config, Design, Extra, Key, Refusal, Size, Spec, Split, TestPeriod, limits};
+use forecast::{Combine, Config, Design, Extra, Key, Refusal, Size, Spec, Split, TestPeriod, Top, limits};
 use toml::Value;
 use words::{Language, say};
 
@@ -180,7 +180,7 @@ fn read_spec(document: &mut Document, data: &DataSettings) -> Result<(Spec, Vec<
         },
         retrain: document.read("split.retrain", default.retrain, flag)?,
         repeats: document.read("training.repeats", default.repeats as i64, count(limits::REPEATS))?,
-        top: document.read("select.top", default.top as i64, count(limits::CONFIGURATIONS))?,
+        top: document.read("select.top", 1, top)?,
         combine: document.read(
             "select.combine",
             default.combine.name(),
@@ -205,6 +205,11 @@ fn group_keys(document: &mut Document, swept: &[Key]) -> Result<Vec<Key>> {
         })
     };
     names.iter().map(key_of).collect()
+}
+
+fn top(value: &Value) -> Result<Top, String> {
+    let count = count(limits::CONFIGURATIONS)(value).map(Top::Best);
+    choice(&[Top::Auto], |_| "auto")(value).or(count.map_err(|expected| expected + ", or \"auto\""))
 }
 
 pub(crate) fn size(value: &Value) -> Result<Size, String> {
