@@ -59,6 +59,7 @@ mod check;
 mod cost;
 mod derivatives;
 mod error;
+mod forms;
 mod init;
 mod inspect;
 mod kernel;

@@ -8,6 +8,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
 use crate::error::check_finite;
+use crate::forms::Forms;
 use crate::{Architecture, Error};
 
 /// One or more rows of inputs and targets, in the order in which they are learnt.
@@ -18,6 +19,8 @@ pub struct Samples {
     output_count: usize,
     /// The least and greatest value of each input.
     input_ranges: Vec<(f64, f64)>,
+    /// Empty between calls of the kernel, so never stale.
+    pub(crate) forms: Forms,
 }
 
 impl Samples {
@@ -59,7 +62,7 @@ impl Samples {
                 *greatest = if value > *greatest { value } else { *greatest };
             }
         }
-        Ok(Self { inputs, targets, output_count, input_ranges })
+        Ok(Self { inputs, targets, output_count, input_ranges, forms: Forms::default() })
     }
 
     /// Samples from `(inputs, targets)` pairs.

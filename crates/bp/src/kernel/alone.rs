@@ -1,17 +1,19 @@
 //! The passes over a batch for one network at a time.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::across::transpose;
 use super::backward::{Backward, Block, Inputs, Sums};
 use super::bundle::Bundle;
 use super::forward::{Values, forward, room};
 use super::mini_batch::Passes;
-use super::packed::{SHEET_LINES, Sheet, pack, pack_along};
+use super::packed::{Batches, Rounded, SHEET_LINES, Sheet, pack, pack_along};
 use super::placement::{Placement, padded};
 use super::rows::Rows;
 use super::unroll::compiled;
 use super::vector::{Operand, Shared, Vector};
+use crate::forms::Form;
 use crate::{Architecture, Samples};
 
 /// The forward pass has a row in each lane, and the backward pass a unit, so that neither
@@ -20,15 +22,19 @@ pub(super) struct ByUnits<V: Vector> {
     zero: V,
     placement: Placement,
     /// The inputs for the forward pass.
-    packed: Vec<V>,
-    /// One of these has them for the backward pass.
-    inputs: Vec<Shared<V::Real>>,
-    input_lines: Vec<V>,
-    targets: Vec<V>,
+    packed: Arc<Vec<V>>,
+    inputs: BackwardInputs<V>,
+    targets: Arc<Vec<V>>,
     weights: Vec<Shared<V::Real>>,
     outputs: Values<V>,
     transposed: Values<V>,
     backward: Backward<V, Shared<V::Real>>,
+}
+
+/// The owner of the backward pass's [`Inputs`].
+enum BackwardInputs<V: Vector> {
+    Each(Arc<Rounded<V::Real>>),
+    Lines(Arc<Vec<V>>),
 }
 
 impl<V: Vector> ByUnits<V> {
@@ -36,8 +42,18 @@ impl<V: Vector> ByUnits<V> {
     const LINES: usize = 96 / V::LANES;
 
     pub(super) fn new(zero: V, architecture: &Architecture, samples: &Samples) -> Self {
-        let (placement, mut packed) = (Placement::new(architecture, V::LANES), Vec::new());
-        pack(zero, samples.inputs(), architecture.inputs, (0..samples.len()).step_by(V::LANES), &mut packed);
+        let placement = Placement::new(architecture, V::LANES);
+        let packed = samples.forms.get(Form::InputsAcross, || {
+            let mut packed = Vec::new();
+            pack(
+                zero,
+                samples.inputs(),
+                architecture.inputs,
+                (0..samples.len()).step_by(V::LANES),
+                &mut packed,
+            );
+            packed
+        });
         let lines = |values: &[f64], width: usize, line: usize| {
             let mut lines = Vec::with_capacity(values.len() / width * line);
             for (count, row) in (1..).zip(values.chunks_exact(width)) {
@@ -46,16 +62,21 @@ impl<V: Vector> ByUnits<V> {
             }
             lines
         };
-        let first = placement.layers[0];
-        let (each, lined) =
-            samples.inputs().split_at(if first.has_line_per_input { samples.inputs().len() } else { 0 });
+        let (first, output) = (placement.layers[0], placement.output());
+        let inputs = if first.has_line_per_input {
+            BackwardInputs::Each(Rounded::of(samples))
+        } else {
+            let make = || lines(samples.inputs(), first.inputs, first.stride);
+            BackwardInputs::Lines(samples.forms.get(Form::InputsAlong(first.stride), make))
+        };
+        let make = || lines(samples.targets(), output.units, output.width);
+        let targets = samples.forms.get(Form::TargetsAlong(output.width), make);
         let backward = Backward::new(zero, &placement, Self::LINES * V::LANES);
         Self {
             zero,
             packed,
-            inputs: Shared::all(each),
-            input_lines: lines(lined, first.inputs, first.stride),
-            targets: lines(samples.targets(), architecture.outputs, placement.output().width),
+            inputs,
+            targets,
             weights: Vec::new(),
             outputs: room(zero, &placement, Self::LINES),
             transposed: backward.deltas.clone(),
@@ -100,9 +121,11 @@ impl<V: Vector> Passes<V> for ByUnits<V> {
                     [gain, zero.constant(1.0)],
                     &mut bundle.recent_squares,
                 );
-                let inputs = match placement.layers[0] {
-                    layer if layer.has_line_per_input => Inputs::Each(&self.inputs[first * width..]),
-                    layer => Inputs::Lines(&self.input_lines[first * layer.stride..]),
+                let inputs = match &self.inputs {
+                    BackwardInputs::Each(samples) => Inputs::Each(&samples.inputs[first * width..]),
+                    BackwardInputs::Lines(lines) => {
+                        Inputs::Lines(&lines[first * placement.layers[0].stride..])
+                    }
                 };
                 self.backward.add_gradient(
                     block,
@@ -119,14 +142,12 @@ impl<V: Vector> Passes<V> for ByUnits<V> {
 pub(super) struct ByRows<V: Vector> {
     rows: Rows<V>,
     batch: usize,
-    /// For each batch.
-    sheets: Vec<Vec<Sheet<V>>>,
+    sheets: Batches<V>,
 }
 
 impl<V: Vector> ByRows<V> {
     pub(super) fn new(zero: V, architecture: &Architecture, samples: &Samples, batch: usize) -> Self {
-        let sheets = |first: usize| Sheet::all(zero, samples, first..samples.len().min(first + batch));
-        let sheets = (0..samples.len()).step_by(batch).map(sheets).collect();
+        let sheets = Sheet::in_batches(zero, samples, batch);
         Self { rows: Rows::new(zero, architecture, SHEET_LINES), batch, sheets }
     }
 }

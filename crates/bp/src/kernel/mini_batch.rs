@@ -1,13 +1,15 @@
 //! An update after each batch of rows, and its passes with a network in each lane.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::backward::{Backward, Block, Inputs, Sums};
 use super::bundle::{Bundle, Epoch, FLUSH_INTERVAL};
 use super::forward::{Values, forward, room};
+use super::packed::Rounded;
 use super::placement::Placement;
 use super::unroll::compiled;
-use super::vector::{Shared, Vector};
+use super::vector::Vector;
 use crate::{Architecture, Samples};
 
 /// The part of an epoch that depends on what the lanes hold.
@@ -60,8 +62,7 @@ impl<V: Vector> Epoch<V> for MiniBatch<V> {
 pub(super) struct Together<V: Vector> {
     zero: V,
     placement: Placement,
-    inputs: Vec<Shared<V::Real>>,
-    targets: Vec<Shared<V::Real>>,
+    samples: Arc<Rounded<V::Real>>,
     outputs: Values<V>,
     backward: Backward<V, V>,
 }
@@ -74,8 +75,7 @@ impl<V: Vector> Together<V> {
         let placement = Placement::new(architecture, 1);
         Self {
             zero,
-            inputs: Shared::all(samples.inputs()),
-            targets: Shared::all(samples.targets()),
+            samples: Rounded::of(samples),
             outputs: room(zero, &placement, Self::LINES),
             backward: Backward::new(zero, &placement, Self::LINES),
             placement,
@@ -93,8 +93,8 @@ impl<V: Vector> Passes<V> for Together<V> {
         compiled!(zero, {
             for first in rows.clone().step_by(Self::LINES) {
                 let lines = Self::LINES.min(rows.end - first);
-                let inputs = &self.inputs[first * placement.layers[0].inputs..];
-                let targets = &self.targets[first * placement.output().width..];
+                let inputs = &self.samples.inputs[first * placement.layers[0].inputs..];
+                let targets = &self.samples.targets[first * placement.output().width..];
                 forward(zero, placement, weights, inputs, lines, &mut self.outputs);
                 let block = Block { placement, outputs: &self.outputs, first: 0, lines };
                 self.backward.start(

@@ -1,10 +1,12 @@
 //! Samples, rearranged into vectors.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::unroll::compiled;
-use super::vector::{MOST_LANES, Real, Vector};
+use super::vector::{MOST_LANES, Real, Shared, Vector};
 use crate::Samples;
+use crate::forms::Form;
 
 /// The lines in a sheet. Sums cross lanes only at its end, so it must not depend on the CPU.
 pub(super) const SHEET_LINES: usize = 32;
@@ -56,6 +58,23 @@ pub(super) fn fill_along<V: Vector>(values: &[f64], vectors: &mut [V]) {
     }
 }
 
+/// Samples as single numbers, which serve every lane.
+pub(super) struct Rounded<R> {
+    pub(super) inputs: Vec<Shared<R>>,
+    pub(super) targets: Vec<Shared<R>>,
+}
+
+impl<R: Real> Rounded<R> {
+    pub(super) fn of(samples: &Samples) -> Arc<Self> {
+        let round =
+            || Self { inputs: Shared::all(samples.inputs()), targets: Shared::all(samples.targets()) };
+        samples.forms.get(Form::Rounded, round)
+    }
+}
+
+/// The sheets of each batch.
+pub(super) type Batches<V> = Arc<Vec<Vec<Sheet<V>>>>;
+
 /// Rows that are summed together. Where a vector holds half of the partial sums, a sheet has the rows of
 /// one half, its strand, and the next sheet has the others.
 pub(super) struct Sheet<V> {
@@ -68,7 +87,12 @@ pub(super) struct Sheet<V> {
 }
 
 impl<V: Vector> Sheet<V> {
-    pub(super) fn all(zero: V, samples: &Samples, rows: Range<usize>) -> Vec<Self> {
+    pub(super) fn in_batches(zero: V, samples: &Samples, batch: usize) -> Batches<V> {
+        let sheets = |first: usize| Self::all(zero, samples, first..samples.len().min(first + batch));
+        samples.forms.get(Form::Batches(batch), || (0..samples.len()).step_by(batch).map(sheets).collect())
+    }
+
+    fn all(zero: V, samples: &Samples, rows: Range<usize>) -> Vec<Self> {
         let (count, (inputs, targets)) = (rows.len(), samples.rows(rows));
         let (line_rows, mut sheets) = (V::STRANDS * V::LANES, Vec::new());
         for first in (0..count).step_by(SHEET_LINES * line_rows) {
@@ -97,7 +121,7 @@ impl<V: Vector> Sheet<V> {
 pub(super) struct Sheets<'a, V> {
     zero: V,
     pub(super) samples: &'a Samples,
-    kept: Option<Vec<Sheet<V>>>,
+    kept: Option<Batches<V>>,
 }
 
 impl<'a, V: Vector> Sheets<'a, V> {
@@ -113,13 +137,13 @@ impl<'a, V: Vector> Sheets<'a, V> {
     }
 
     pub(super) fn keep(&mut self) -> &[Sheet<V>] {
-        self.kept.get_or_insert_with(|| Sheet::all(self.zero, self.samples, 0..self.samples.len()))
+        &self.kept.get_or_insert_with(|| Sheet::in_batches(self.zero, self.samples, self.samples.len()))[0]
     }
 
     /// The sheets are the same whether or not they are kept.
     pub(super) fn for_each(&self, mut visit: impl FnMut(&Sheet<V>)) {
         if let Some(kept) = &self.kept {
-            return kept.iter().for_each(visit);
+            return kept[0].iter().for_each(visit);
         }
         let (count, step) = (self.samples.len(), SHEET_LINES * V::STRANDS * V::LANES);
         for first in (0..count).step_by(step) {

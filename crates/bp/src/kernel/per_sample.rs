@@ -7,11 +7,13 @@
 
 use std::iter::zip;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::activation::{activate, activate_and_sum, activated, times_slope};
 use super::bundle::{Bundle, Epoch, FLUSH_INTERVAL};
+use super::packed::Rounded;
 use super::unroll::{compiled, tile_at, tiles, unrolled};
-use super::vector::{Real, Vector};
+use super::vector::{Shared, Vector};
 use super::weights::Weights;
 use crate::layout::Terms;
 use crate::{Architecture, Layer, Samples};
@@ -42,8 +44,7 @@ type Learn<V> = fn(&PerSample<V>, &mut [Bundle<V>], &mut [Units<V>], Range<usize
 pub(super) struct PerSample<V: Vector> {
     zero: V,
     layers: Vec<Layer>,
-    inputs: Vec<V::Real>,
-    targets: Vec<V::Real>,
+    samples: Arc<Rounded<V::Real>>,
     learn: Learn<V>,
     bundles_at_once: usize,
 }
@@ -55,12 +56,10 @@ impl<V: Vector> PerSample<V> {
             const { V::REGISTERS > 0 } && architecture.hidden.len() == 1 && architecture.outputs == 1;
         let lists = if terms == Terms::Gradient { 1 } else { 2 };
         let vectors = lists * architecture.weight_count();
-        let rounded = |values: &[f64]| values.iter().map(|&value| Real::round_from(value)).collect();
         Self {
             zero,
             layers: architecture.layers().collect(),
-            inputs: rounded(samples.inputs()),
-            targets: rounded(samples.targets()),
+            samples: Rounded::of(samples),
             learn: match terms {
                 Terms::Gradient if is_usual => Self::learn::<false, false, true>,
                 Terms::Gradient => Self::learn::<false, false, false>,
@@ -73,7 +72,7 @@ impl<V: Vector> PerSample<V> {
     }
 
     fn rows(&self) -> usize {
-        self.inputs.len() / self.layers[0].inputs
+        self.samples.inputs.len() / self.layers[0].inputs
     }
 
     /// Equation (1) in the first layer, for a row that no update leads into.
@@ -83,7 +82,9 @@ impl<V: Vector> PerSample<V> {
             first_layer_tiles!(units, |first, SIZE| {
                 let tiles = weights[first * (width + 1)..].as_chunks::<SIZE>().0;
                 let mut sums = tiles[0];
-                for (weights, &input) in zip(&tiles[1..], &self.inputs[row * width..][..width]) {
+                for (weights, &Shared(input)) in
+                    zip(&tiles[1..], &self.samples.inputs[row * width..][..width])
+                {
                     sums = unrolled!(self.zero; SIZE, |unit| weights[unit].mul_add(self.zero.splat(input), sums[unit]));
                 }
                 *tile_at(nets, first) = sums;
@@ -105,7 +106,7 @@ impl<V: Vector> PerSample<V> {
             let layers = if USUAL { &usual[..] } else { &self.layers };
             let (width, output, all_rows) = (layers[0].inputs, layers[layers.len() - 1], self.rows());
             for row in rows {
-                let targets = &self.targets[row * output.units..][..output.units];
+                let targets = &self.samples.targets[row * output.units..][..output.units];
                 for (bundle, units) in zip(&mut *bundles, &mut *units) {
                     let first = forward(layers, &bundle.learner.weights, &mut units.outputs);
                     output_steps(
@@ -117,8 +118,10 @@ impl<V: Vector> PerSample<V> {
                     );
                 }
                 let next_row = if row + 1 == all_rows { 0 } else { row + 1 };
-                let inputs =
-                    [&self.inputs[row * width..][..width], &self.inputs[next_row * width..][..width]];
+                let inputs = [
+                    &self.samples.inputs[row * width..][..width],
+                    &self.samples.inputs[next_row * width..][..width],
+                ];
                 for (bundle, units) in zip(&mut *bundles, &mut *units) {
                     backward(layers, Weights::<V, MOMENTUM, DECAY>::of(&mut bundle.learner), units, inputs);
                 }
@@ -190,9 +193,9 @@ fn output_steps<V: Vector>(
     bundle: &mut Bundle<V>,
     nets: &[V],
     steps: &mut [V],
-    targets: &[V::Real],
+    targets: &[Shared<V::Real>],
 ) {
-    for (unit, &target) in targets.iter().enumerate() {
+    for (unit, &Shared(target)) in targets.iter().enumerate() {
         let output = activated(layer.activation, nets[unit]);
         let target = output.splat(target);
         let miss = (target - output).only_where_known(target);
@@ -207,7 +210,7 @@ fn backward<V: Vector, const MOMENTUM: bool, const DECAY: bool>(
     layers: &[Layer],
     mut weights: Weights<V, MOMENTUM, DECAY>,
     units: &mut Units<V>,
-    inputs: [&[V::Real]; 2],
+    inputs: [&[Shared<V::Real>]; 2],
 ) {
     let mut end: usize = layers[..layers.len() - 1].iter().map(|layer| layer.units).sum();
     for index in (0..layers.len() - 1).rev() {

@@ -2,7 +2,7 @@
 
 use super::activation::{below_one, times_slope};
 use super::unroll::{tile_at, unrolled};
-use super::vector::Vector;
+use super::vector::{Shared, Vector};
 use crate::Layer;
 use crate::update::Learner;
 
@@ -84,7 +84,7 @@ impl<'a, V: Vector, const MOMENTUM: bool, const DECAY: bool> Weights<'a, V, MOME
         &mut self,
         first: usize,
         steps: [V; SIZE],
-        [done, next]: [&[V::Real]; 2],
+        [done, next]: [&[Shared<V::Real>]; 2],
     ) -> [V; SIZE] {
         let (one, width, rule) = (steps[0].constant(1.0), done.len(), [self.momentum, self.shrinkage]);
         let biases = first * (width + 1);
@@ -99,9 +99,9 @@ impl<'a, V: Vector, const MOMENTUM: bool, const DECAY: bool> Weights<'a, V, MOME
                 changes,
                 rule,
                 steps,
-                [one.splat(done[row]); SIZE],
+                [one.splat(done[row].0); SIZE],
             );
-            let input = one.splat(next[row]);
+            let input = one.splat(next[row].0);
             sums = unrolled!(one; SIZE, |unit| weights[unit].mul_add(input, sums[unit]));
         }
         sums
