@@ -2,13 +2,10 @@
 
 use super::activation::{activate, activate_and_sum, with_constant};
 use super::placement::{Placement, padded};
-use super::product::{Lines, Product, Start, TALLEST};
+use super::product::{Lines, Product, Start};
 use super::unroll::compiled;
 use super::vector::{Operand, Vector};
 use crate::Activation;
-
-/// A block goes through the layers in parts with so many bytes of outputs, which stay in a first-level cache.
-const PART_BYTES: usize = 20 << 10;
 
 /// For each layer, a value for each unit on each line of a block. A line is a row, or a vector of rows.
 pub(super) type Values<V> = Vec<Vec<V>>;
@@ -30,49 +27,38 @@ pub(super) fn forward<V: Vector, W: Operand<V>, X: Operand<V>>(
     outputs: &mut [Vec<V>],
 ) {
     let scale = placement.units_per_vector;
-    let bytes = lines * size_of::<V>() * placement.layers.iter().map(|layer| layer.units).sum::<usize>();
-    let parts = bytes.div_ceil(PART_BYTES).min(lines.div_ceil(TALLEST));
-    for part in 0..parts {
-        let (first, end) = (part * lines / parts, (part + 1) * lines / parts);
-        for (index, layer) in placement.layers.iter().enumerate() {
-            let (before, [own, after @ ..]) = outputs.split_at_mut(index) else {
-                unreachable!("each layer has room")
-            };
-            let (line, shape) = (padded(layer.units), [end - first, layer.units, layer.inputs]);
-            let (out, start) =
-                (&mut own[first * line..end * line], Start::Biases(&weights[layer.biases * scale..]));
-            let (own_weights, stride) = (&weights[layer.weights * scale..], layer.stride * scale);
-            let right = if layer.has_line_per_input {
-                Lines::columns(own_weights, stride)
-            } else {
-                Lines::rows(own_weights, stride)
-            };
-            if let Some(below) = before.last() {
-                // A single unit's net inputs came with the activations below it.
-                if layer.units > 1 {
-                    let left = Lines::rows(&below[first * padded(layer.inputs)..], padded(layer.inputs));
-                    Product { shape, left, right, start }.write::<V, false>(zero, out, line);
-                }
-            } else {
-                let product = Product {
-                    shape,
-                    left: Lines::rows(&inputs[first * layer.inputs..], layer.inputs),
-                    right,
-                    start,
-                };
-                // With a network in each lane it is always so, which spares the build the other kind.
-                if const { W::PER_VECTOR == 1 } || layer.has_line_per_input {
-                    product.write::<V, true>(zero, out, line);
-                } else {
-                    product.write::<V, false>(zero, out, line);
-                }
+    for (index, layer) in placement.layers.iter().enumerate() {
+        let (before, [own, after @ ..]) = outputs.split_at_mut(index) else {
+            unreachable!("each layer has room")
+        };
+        let (line, shape) = (padded(layer.units), [lines, layer.units, layer.inputs]);
+        let (out, start) = (&mut own[..lines * line], Start::Biases(&weights[layer.biases * scale..]));
+        let (own_weights, stride) = (&weights[layer.weights * scale..], layer.stride * scale);
+        let right = if layer.has_line_per_input {
+            Lines::columns(own_weights, stride)
+        } else {
+            Lines::rows(own_weights, stride)
+        };
+        if let Some(below) = before.last() {
+            // A single unit's net inputs came with the activations below it.
+            if layer.units > 1 {
+                let left = Lines::rows(below, padded(layer.inputs));
+                Product { shape, left, right, start }.write::<V, false>(zero, out, line);
             }
-            if let Some(next) = placement.layers.get(index + 1).filter(|next| next.units == 1) {
-                let unit = (&weights[next.weights * scale..][..layer.units], weights[next.biases * scale]);
-                activate_into_one(zero, layer.activation, out, unit, &mut after[0][first..end]);
-            } else if layer.activation != Activation::Linear {
-                activate_all(zero, layer.activation, out);
+        } else {
+            let product = Product { shape, left: Lines::rows(inputs, layer.inputs), right, start };
+            // With a network in each lane it is always so, which spares the build the other kind.
+            if const { W::PER_VECTOR == 1 } || layer.has_line_per_input {
+                product.write::<V, true>(zero, out, line);
+            } else {
+                product.write::<V, false>(zero, out, line);
             }
+        }
+        if let Some(next) = placement.layers.get(index + 1).filter(|next| next.units == 1) {
+            let unit = (&weights[next.weights * scale..][..layer.units], weights[next.biases * scale]);
+            activate_into_one(zero, layer.activation, out, unit, &mut after[0][..lines]);
+        } else if layer.activation != Activation::Linear {
+            activate_all(zero, layer.activation, out);
         }
     }
 }

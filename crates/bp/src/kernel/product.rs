@@ -49,7 +49,7 @@ pub(super) struct Product<'a, L, R> {
 }
 
 /// A tile this tall and four wide has 24 sums, and one two wide 12: three quarters of the registers.
-pub(super) const TALLEST: usize = 6;
+const TALLEST: usize = 6;
 
 impl<L: Copy, R: Copy> Product<'_, L, R> {
     /// Writes the product to rows of `out` that are `width` apart. `COLUMNS` says which kind `right` is.
