@@ -20,7 +20,7 @@ impl Matrix {
     pub(crate) fn from_fn(size: usize, entry: impl Fn(usize, usize) -> f64) -> Self {
         let mut matrix = Self::zeros(size);
         for row in 0..size {
-            (row..size).for_each(|column| matrix.set(row, column, entry(row, column)));
+            (row..size).for_each(|column| *matrix.at(row, column) = entry(row, column));
         }
         matrix
     }
@@ -29,19 +29,20 @@ impl Matrix {
         self.size
     }
 
-    /// A row, with zeros before the diagonal.
+    /// A row, which counts only from the diagonal on.
     pub(crate) fn row(&self, row: usize) -> &[f64] {
         &self.values[row * self.size..][..self.size]
+    }
+
+    /// An element of such a row.
+    #[inline]
+    pub(crate) fn at(&mut self, row: usize, column: usize) -> &mut f64 {
+        &mut self.values[row * self.size + column]
     }
 
     #[inline]
     pub(crate) fn get(&self, row: usize, column: usize) -> f64 {
         self.values[row.min(column) * self.size + row.max(column)]
-    }
-
-    #[inline]
-    pub(crate) fn set(&mut self, row: usize, column: usize, value: f64) {
-        self.values[row.min(column) * self.size + row.max(column)] = value;
     }
 }
 

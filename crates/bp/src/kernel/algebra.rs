@@ -29,7 +29,7 @@ impl<V: Vector<Real = f64>> Algebra for V {
             product.write::<V, true>(*self, &mut sums[first..], line);
             for (row, sums) in zip(top..top + height, sums.chunks_exact(line)) {
                 for column in row..size {
-                    matrix.set(row, column, matrix.get(row, column) + at(sums, column));
+                    *matrix.at(row, column) += at(sums, column);
                 }
             }
         }

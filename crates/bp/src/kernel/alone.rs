@@ -8,7 +8,7 @@ use super::backward::{Backward, Block, Inputs, Sums};
 use super::bundle::Bundle;
 use super::forward::{Values, forward, room};
 use super::mini_batch::Passes;
-use super::packed::{Batches, Rounded, SHEET_LINES, Sheet, pack, pack_along};
+use super::packed::{Batches, Rounded, SHEET_LINES, pack, pack_along};
 use super::placement::{Placement, padded};
 use super::rows::Rows;
 use super::unroll::compiled;
@@ -142,13 +142,13 @@ impl<V: Vector> Passes<V> for ByUnits<V> {
 pub(super) struct ByRows<V: Vector> {
     rows: Rows<V>,
     batch: usize,
-    sheets: Batches<V>,
+    batches: Arc<Batches<V>>,
 }
 
 impl<V: Vector> ByRows<V> {
     pub(super) fn new(zero: V, architecture: &Architecture, samples: &Samples, batch: usize) -> Self {
-        let sheets = Sheet::in_batches(zero, samples, batch);
-        Self { rows: Rows::new(zero, architecture, SHEET_LINES), batch, sheets }
+        let batches = Batches::of(zero, samples, batch);
+        Self { rows: Rows::new(zero, architecture, SHEET_LINES), batch, batches }
     }
 }
 
@@ -159,8 +159,8 @@ impl<V: Vector> Passes<V> for ByRows<V> {
 
     fn sum_gradient(&mut self, bundle: &mut Bundle<V>, rows: Range<usize>, gain: V, sums: &mut [V]) {
         self.rows.load_placed(&bundle.learner.weights);
-        for sheet in &self.sheets[rows.start / self.batch] {
-            self.rows.pass(sheet, bundle.learner.loss, Some(gain), &mut bundle.squares[0]);
+        for sheet in self.batches.sheets(rows.start / self.batch) {
+            self.rows.pass(&sheet, bundle.learner.loss, Some(gain), &mut bundle.squares[0]);
         }
         self.rows.totals(sums);
     }

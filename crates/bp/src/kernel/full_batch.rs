@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::forward::Values;
 use super::normal::Normal;
-use super::packed::{SHEET_LINES, Sheet, Sheets};
+use super::packed::{Batches, SHEET_LINES, Sheet, Sheets};
 use super::rows::Rows;
 use super::vector::Vector;
 use crate::normal_equations::{NormalEquations, with_few_outputs};
@@ -48,21 +48,22 @@ impl<V: Vector> LastPass<V> {
         &mut self,
         rows: &mut Rows<V>,
         weights: &[f64],
-        sheets: &[Sheet<V>],
+        samples: &Batches<V>,
         mut visit: impl FnMut(&mut Rows<V>, &Sheet<V>),
     ) {
+        let sheets = samples.sheets(0);
         let values = sheets.len() * V::LANES * rows.outputs.iter().map(Vec::len).sum::<usize>();
         if values <= Self::MOST_VALUES {
             self.outputs.resize_with(sheets.len(), || rows.outputs.clone());
         }
         let is_known = self.repeats(weights) && !self.outputs.is_empty();
-        for (index, sheet) in sheets.iter().enumerate() {
+        for (index, sheet) in sheets.enumerate() {
             let mut own = self.outputs.get_mut(index);
             own.iter_mut().for_each(|own| swap(*own, &mut rows.outputs));
             if !is_known {
-                rows.forward(&sheet.inputs, sheet.lines);
+                rows.forward(sheet.inputs, sheet.lines);
             }
-            visit(rows, sheet);
+            visit(rows, &sheet);
             own.iter_mut().for_each(|own| swap(*own, &mut rows.outputs));
         }
     }
@@ -103,7 +104,7 @@ impl<'a, V: Vector> FullBatch<'a, V> {
                 rows.finish_pass(sheet, Loss::Squared, gain, &mut squares);
             });
         } else {
-            sheets.for_each(|sheet| self.rows.pass(sheet, Loss::Squared, gain, &mut squares));
+            sheets.for_each(|sheet| self.rows.pass(&sheet, Loss::Squared, gain, &mut squares));
         }
         squares / sheets.samples.targets().len() as f64
     }
@@ -142,7 +143,7 @@ impl<V: Vector> Objective for FullBatch<'_, V> {
             stand_in.iter_mut().for_each(|rows| rows.load(shape_weights));
             self.last_pass.for_each(&mut self.rows, weights, self.training.keep(), |rows, sheet| {
                 rows.finish_pass(sheet, Loss::Squared, Some(self.zero.constant(1.0)), &mut 0.0);
-                stand_in.iter_mut().for_each(|rows| rows.forward(&sheet.inputs, sheet.lines));
+                stand_in.iter_mut().for_each(|rows| rows.forward(sheet.inputs, sheet.lines));
                 normal.add(stand_in.as_deref_mut().unwrap_or(rows), sheet);
             });
             normal.take_matrix()

@@ -131,7 +131,7 @@ impl<V: Vector> Normal<V> {
         let (zero, last, lines) = (self.zero, self.places.len() - 1, sheet.lines);
         let block = Block { placement, outputs, first: 0, lines };
         for (index, place) in self.places.iter().enumerate() {
-            let inputs = if index == 0 { &sheet.inputs } else { block.outputs(index - 1) };
+            let inputs = if index == 0 { sheet.inputs } else { block.outputs(index - 1) };
             for input in 0..place.layer.inputs {
                 fill_strip(
                     &mut self.strips[place.inputs + input][..lines],
@@ -174,9 +174,9 @@ impl<V: Vector> Normal<V> {
         let mut matrix = Matrix::zeros(self.places[self.places.len() - 1].layer.weights().end);
         for Section { table, is_mirrored } in &mut self.sections {
             table.take(self.zero, |[a, b], [c, d], total| {
-                matrix.set((a + c) as usize, (b + d) as usize, total);
+                *matrix.at((a + c) as usize, (b + d) as usize) = total;
                 if *is_mirrored {
-                    matrix.set((a + d) as usize, (b + c) as usize, total);
+                    *matrix.at((a + d) as usize, (b + c) as usize) = total;
                 }
             });
         }

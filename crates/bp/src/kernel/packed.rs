@@ -1,5 +1,6 @@
 //! Samples, rearranged into vectors.
 
+use std::iter::zip;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -72,48 +73,75 @@ impl<R: Real> Rounded<R> {
     }
 }
 
-/// The sheets of each batch.
-pub(super) type Batches<V> = Arc<Vec<Vec<Sheet<V>>>>;
-
 /// Rows that are summed together. Where a vector holds half of the partial sums, a sheet has the rows of
 /// one half, its strand, and the next sheet has the others.
-pub(super) struct Sheet<V> {
+pub(super) struct Sheet<'a, V> {
     pub(super) strand: usize,
     pub(super) lines: usize,
-    pub(super) inputs: Vec<V>,
-    pub(super) targets: Vec<V>,
+    pub(super) inputs: &'a [V],
+    pub(super) targets: &'a [V],
     /// For the last line, 1 for a row and 0 for padding.
     pub(super) presence: V,
 }
 
-impl<V: Vector> Sheet<V> {
-    pub(super) fn in_batches(zero: V, samples: &Samples, batch: usize) -> Batches<V> {
-        let sheets = |first: usize| Self::all(zero, samples, first..samples.len().min(first + batch));
-        samples.forms.get(Form::Batches(batch), || (0..samples.len()).step_by(batch).map(sheets).collect())
+/// The sheets of some batches, in one allocation: many small ones would stay with their thread once freed.
+pub(super) struct Batches<V> {
+    widths: [usize; 2],
+    /// For each sheet, its inputs, its targets and its presence.
+    vectors: Vec<V>,
+    /// For each batch, its first vector and its lines.
+    places: Vec<(usize, usize)>,
+}
+
+impl<V: Vector> Batches<V> {
+    const LINE_ROWS: usize = V::STRANDS * V::LANES;
+
+    /// All of `samples`, in batches of so many rows.
+    pub(super) fn of(zero: V, samples: &Samples, batch: usize) -> Arc<Self> {
+        samples.forms.get(Form::Batches(batch), || Self::new(zero, samples, 0..samples.len(), batch))
     }
 
-    fn all(zero: V, samples: &Samples, rows: Range<usize>) -> Vec<Self> {
-        let (count, (inputs, targets)) = (rows.len(), samples.rows(rows));
-        let (line_rows, mut sheets) = (V::STRANDS * V::LANES, Vec::new());
-        for first in (0..count).step_by(SHEET_LINES * line_rows) {
-            let lines = SHEET_LINES.min((count - first).div_ceil(line_rows));
-            for strand in 0..V::STRANDS {
-                let first_row = |line: usize| first + line * line_rows + strand * V::LANES;
-                let packed = |values: &[f64], width: usize| {
-                    let mut packed = Vec::with_capacity(lines * width);
-                    pack(zero, values, width, (0..lines).map(first_row), &mut packed);
-                    packed
-                };
+    fn new(zero: V, samples: &Samples, rows: Range<usize>, batch: usize) -> Self {
+        let (widths, lines) =
+            ([samples.input_count(), samples.output_count()], batch.div_ceil(Self::LINE_ROWS));
+        let each = V::STRANDS * (lines * (widths[0] + widths[1]) + lines.div_ceil(SHEET_LINES));
+        let (mut vectors, mut places) = (Vec::with_capacity(rows.len().div_ceil(batch) * each), Vec::new());
+        for start in rows.clone().step_by(batch) {
+            let count = batch.min(rows.end - start);
+            let ((inputs, targets), lines) =
+                (samples.rows(start..start + count), count.div_ceil(Self::LINE_ROWS));
+            places.push((vectors.len(), lines));
+            for (strand, lines) in Self::strands(lines) {
+                let first_row = |line: usize| line * Self::LINE_ROWS + strand * V::LANES;
+                for (values, width) in zip([inputs, targets], widths) {
+                    pack(zero, values, width, lines.clone().map(first_row), &mut vectors);
+                }
                 let mut presence = zero;
                 for lane in 0..V::LANES {
-                    presence[lane] = Real::round_from(f64::from(first_row(lines - 1) + lane < count));
+                    presence[lane] = Real::round_from(f64::from(first_row(lines.end - 1) + lane < count));
                 }
-                let inputs = packed(inputs, samples.input_count());
-                let targets = packed(targets, samples.output_count());
-                sheets.push(Self { strand, lines, inputs, targets, presence });
+                vectors.push(presence);
             }
         }
-        sheets
+        Self { widths, vectors, places }
+    }
+
+    /// The strand and the lines of each sheet, in a batch of so many lines.
+    fn strands(lines: usize) -> impl ExactSizeIterator<Item = (usize, Range<usize>)> {
+        (0..lines.div_ceil(SHEET_LINES) * V::STRANDS).map(move |sheet| {
+            let first = sheet / V::STRANDS * SHEET_LINES;
+            (sheet % V::STRANDS, first..lines.min(first + SHEET_LINES))
+        })
+    }
+
+    pub(super) fn sheets(&self, batch: usize) -> impl ExactSizeIterator<Item = Sheet<'_, V>> {
+        let (first, lines) = self.places[batch];
+        let mut rest = &self.vectors[first..];
+        Self::strands(lines).map(move |(strand, lines)| {
+            let mut next = |count: usize| rest.split_off(..count).expect("each sheet was packed");
+            let [inputs, targets] = self.widths.map(|width| next(lines.len() * width));
+            Sheet { strand, lines: lines.len(), inputs, targets, presence: next(1)[0] }
+        })
     }
 }
 
@@ -121,7 +149,7 @@ impl<V: Vector> Sheet<V> {
 pub(super) struct Sheets<'a, V> {
     zero: V,
     pub(super) samples: &'a Samples,
-    kept: Option<Batches<V>>,
+    kept: Option<Arc<Batches<V>>>,
 }
 
 impl<'a, V: Vector> Sheets<'a, V> {
@@ -136,18 +164,20 @@ impl<'a, V: Vector> Sheets<'a, V> {
         sheets
     }
 
-    pub(super) fn keep(&mut self) -> &[Sheet<V>] {
-        &self.kept.get_or_insert_with(|| Sheet::in_batches(self.zero, self.samples, self.samples.len()))[0]
+    pub(super) fn keep(&mut self) -> &Batches<V> {
+        self.kept.get_or_insert_with(|| Batches::of(self.zero, self.samples, self.samples.len()))
     }
 
     /// The sheets are the same whether or not they are kept.
-    pub(super) fn for_each(&self, mut visit: impl FnMut(&Sheet<V>)) {
+    pub(super) fn for_each(&self, mut visit: impl FnMut(Sheet<V>)) {
         if let Some(kept) = &self.kept {
-            return kept[0].iter().for_each(visit);
+            return kept.sheets(0).for_each(visit);
         }
-        let (count, step) = (self.samples.len(), SHEET_LINES * V::STRANDS * V::LANES);
+        let (count, step) = (self.samples.len(), SHEET_LINES * Batches::<V>::LINE_ROWS);
         for first in (0..count).step_by(step) {
-            Sheet::all(self.zero, self.samples, first..count.min(first + step)).iter().for_each(&mut visit);
+            Batches::new(self.zero, self.samples, first..count.min(first + step), step)
+                .sheets(0)
+                .for_each(&mut visit);
         }
     }
 }

@@ -64,7 +64,7 @@ impl<V: Vector> Rows<V> {
 
     /// Adds a sheet's `Σ (d − O)²` to `squares`, and `gain` times the gradient of its `loss`, if any, to the sums.
     pub(super) fn pass(&mut self, sheet: &Sheet<V>, loss: Loss, gain: Option<V>, squares: &mut f64) {
-        self.forward(&sheet.inputs, sheet.lines);
+        self.forward(sheet.inputs, sheet.lines);
         self.finish_pass(sheet, loss, gain, squares);
     }
 
@@ -75,7 +75,7 @@ impl<V: Vector> Rows<V> {
         self.squares.fill(zero);
         self.backward.start(
             block,
-            &sheet.targets,
+            sheet.targets,
             loss,
             [gain.unwrap_or(zero), sheet.presence],
             &mut self.squares,
@@ -86,7 +86,7 @@ impl<V: Vector> Rows<V> {
             self.backward.add_gradient(
                 block,
                 &self.weights,
-                Inputs::Each(&sheet.inputs),
+                Inputs::Each(sheet.inputs),
                 Sums { values: sums, is_first },
             );
             self.begun += usize::from(is_first);
