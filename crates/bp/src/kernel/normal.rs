@@ -176,7 +176,7 @@ impl<V: Vector> Normal<V> {
             table.take(self.zero, |[a, b], [c, d], total| {
                 *matrix.at((a + c) as usize, (b + d) as usize) = total;
                 if *is_mirrored {
-                    *matrix.at((a + d) as usize, (b + c) as usize) = total;
+                    *matrix.at((a + d).min(b + c) as usize, (a + d).max(b + c) as usize) = total;
                 }
             });
         }
