@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use polars::prelude::{Column, DataFrame, DataType};
 
 use super::error::{ReadError, Result, refusal};
-use super::notation::trimmed;
+use super::notation::{Name, trimmed};
 
 pub(crate) const MOST_COLUMNS: usize = 20_000;
 
@@ -56,7 +56,8 @@ pub(crate) struct Origin {
 impl Table {
     /// A row's number, from 1, stands for its line.
     pub(crate) fn of_frame(frame: DataFrame, format: &str) -> Self {
-        let names = Vec::from_iter(frame.columns().iter().map(|column| levels(column.name())));
+        let mut names = Vec::from_iter(frame.columns().iter().map(|column| levels(column.name())));
+        lead_with_known_names(&mut names);
         let level =
             |at: usize| names.iter().map(|name| name.get(at).copied().unwrap_or("").to_owned()).collect();
         let depth = names.iter().map(Vec::len).max().unwrap_or(0);
@@ -104,6 +105,16 @@ fn levels(name: &str) -> Vec<&str> {
     match name.strip_prefix("('").and_then(|name| name.strip_suffix("')")) {
         Some(levels) => levels.split("', '").map(trimmed).collect(),
         None => vec![trimmed(name)],
+    }
+}
+
+/// Makes `('AAPL', 'Close')` read as `('Close', 'AAPL')` does.
+fn lead_with_known_names(names: &mut [Vec<&str>]) {
+    let mut pairs =
+        Vec::from_iter(names.iter_mut().filter(|name| name.get(1).is_some_and(|it| !it.is_empty())));
+    let known = |level: usize| pairs.iter().filter(|name| Name::of(name[level]).is_some()).count();
+    if known(1) > known(0) {
+        pairs.iter_mut().for_each(|name| name.swap(0, 1));
     }
 }
 

@@ -37,6 +37,25 @@ fn a_frame_and_its_parquet_file_read_alike_whatever_the_types() {
 }
 
 #[test]
+fn a_header_of_two_levels_gives_each_symbol_its_own_columns_in_either_order() {
+    let orders: [fn(&str, &str) -> String; 2] =
+        [|what, whose| format!("('{what}', '{whose}')"), |what, whose| format!("('{whose}', '{what}')")];
+    for name in orders {
+        let frame = df!(
+            "Date" => ["2024-01-02", "2024-01-03"],
+            name("Close", "AAPL") => [10.5, 11.0],
+            name("Close", "MSFT") => [70.5, 72.0],
+            name("Volume", "AAPL") => [100, 200],
+            name("Volume", "MSFT") => [300, 400],
+        );
+        let options = ReadOptions { extra_columns: vec!["volume".into()], ..ReadOptions::default() };
+        let series = read_frame("prices", frame.unwrap(), &options).unwrap().series;
+        let last = series.iter().map(|one| (&*one.symbol, one.values[1], one.columns[0].values[1]));
+        assert_eq!(Vec::from_iter(last), [("AAPL", 11.0, 200.0), ("MSFT", 72.0, 400.0)]);
+    }
+}
+
+#[test]
 fn a_fault_in_a_frame_is_placed_by_its_row() {
     let frame = df!("date" => ["2024-01-02", "2024-01-03"], "close" => [1.0, f64::INFINITY]).unwrap();
     assert_eq!(read_frame("prices", frame, &ReadOptions::default()).unwrap_err().place, "prices:2");
