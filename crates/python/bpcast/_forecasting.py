@@ -67,7 +67,7 @@ def run(
             request.add(str(key), value, "experiment")
     elif experiment is not None:
         if data is not None:
-            cause = f"it cannot be a {type(experiment).__name__} beside `data`"
+            cause = f"its type cannot be {type(experiment).__name__} when `data` is given too"
             raise refusal("experiment", cause, "give the path of a TOML file, or a dict")
         data = experiment
     elif data is None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,6 +13,9 @@ from ._errors import refusal
 
 if TYPE_CHECKING:
     from ._native import _Given
+
+# An index of integers this large holds dates, as 20240131 does.
+_NO_ROW_NUMBER = 10_000_000
 
 
 def is_polars(data: object) -> bool:
@@ -26,6 +30,8 @@ def is_frame(data: object) -> bool:
 
 def to_frame(name: str, data: Any) -> _native.Frame:
     """`name` appears in messages."""
+    if isinstance(data, Mapping):
+        data = pd.DataFrame(data)
     if not is_frame(data):
         data = pd.Series(_values(name, data))
     if isinstance(data, pd.Series):
@@ -55,7 +61,7 @@ def _values(name: str, data: Any) -> np.ndarray:
 
 def _no_data(name: str, data: object) -> ValueError:
     fix = "give a DataFrame, a Series, an Arrow table, an array of values or a path"
-    return refusal(name, f"it cannot be {'None' if data is None else f'a {type(data).__name__}'}", fix)
+    return refusal(name, f"its type cannot be {type(data).__name__}", fix)
 
 
 def _label(label: object) -> str:
@@ -68,7 +74,7 @@ def _index(frame: pd.DataFrame) -> list[tuple[str, _Given]]:
     columns = []
     for place, name in enumerate(frame.index.names):
         level = frame.index.get_level_values(place)
-        if name is None and pd.api.types.is_integer_dtype(level.dtype):
+        if name is None and level.dtype.kind in "iu" and not (level >= _NO_ROW_NUMBER).all():
             continue
         # The keys of `pd.concat({"AAPL": ..., "MSFT": ...})`.
         if name is None and level.dtype.kind == "O" and _are_dates(frame.index.get_level_values(-1)):

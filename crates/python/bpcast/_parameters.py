@@ -22,20 +22,32 @@ _Hidden: TypeAlias = _Axis[int | Sequence[int]] | str
 
 # Python keeps the word `lambda` for itself.
 _NAMES = {"lambda": "lambda0"}
+_OF_MLP_REGRESSOR = {
+    "alpha": "weight_decay",
+    "batch_size": "batch",
+    "early_stopping": "patience",
+    "hidden_layer_sizes": "hidden",
+    "max_iter": "epochs",
+    "n_iter_no_change": "patience",
+    "solver": "algorithm",
+    "verbose": "progress",
+}
 
 
-class UnknownKey(ValueError, TypeError):
+class UnknownKeyError(ValueError, TypeError):
     """Bad input to us, and an unexpected keyword to Python."""
 
 
 def _refusing_unknown_keys(init: Callable[_P, None]) -> Callable[_P, None]:
-    known = signature(init).parameters
+    known = list(signature(init).parameters)[1:]
+    init.__qualname__ = "BPRegressor.__init__"
 
     @wraps(init)
     def checked(*arguments: _P.args, **keywords: _P.kwargs) -> None:
         for name in keywords:
             if name not in known:
-                raise UnknownKey(_native.unknown_key(name))
+                meant = [_OF_MLP_REGRESSOR[name]] if name in _OF_MLP_REGRESSOR else known
+                raise UnknownKeyError(_native.unknown_key(name, meant))
         init(*arguments, **keywords)
 
     return checked

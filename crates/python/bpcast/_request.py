@@ -6,6 +6,9 @@ import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+import numpy as np
+import pandas as pd
+
 from ._frames import is_frame, is_polars, to_frame
 from ._settings import plain
 
@@ -26,7 +29,7 @@ class Request:
         """Sets a key or a section, unless `value` is None. Errors name `place`."""
         if value is None:
             return
-        if key == "data" and isinstance(value, Mapping):
+        if key == "data" and isinstance(value, Mapping) and not _holds_columns(value):
             for name, item in value.items():
                 self.add(f"data.{name}", item, place)
         elif key in ("data", _SOURCE):
@@ -47,6 +50,12 @@ class Request:
             request.add(f"data.{name}", value, name)
         request.add_source(data, "data")
         return request
+
+
+def _holds_columns(data: Mapping[str, object]) -> bool:
+    """As `{"date": [...], "close": [...]}` does. Only three keys of `[data]` may be sequences."""
+    others = [value for key, value in data.items() if key not in ("source", "symbols", "names")]
+    return "source" not in data and any(isinstance(value, list | np.ndarray | pd.Series) for value in others)
 
 
 def _frame_or_same(key: str, value: object) -> object:

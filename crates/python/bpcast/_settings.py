@@ -26,6 +26,8 @@ def plain(key: str, value: object, other: Callable[[str, object], object] = lamb
         return value.isoformat()
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
-    if isinstance(value, np.ndarray | np.generic) and type(listed := value.tolist()) is not type(value):
+    value = other(key, value)
+    # NumPy's arrays and scalars, and pandas' Index.
+    if hasattr(value, "tolist") and type(listed := value.tolist()) is not type(value):
         return plain(key, listed, other)
-    return value if isinstance(value, int | float | str) else other(key, value)
+    return value

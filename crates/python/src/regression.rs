@@ -53,10 +53,10 @@ pub(crate) fn regression_keys() -> Vec<String> {
     bpcast::regression_keys()
 }
 
-/// The message for it.
+/// The message for a `name` that is none of those `known`.
 #[pyfunction]
-pub(crate) fn unknown_key(name: &str) -> String {
-    bpcast::unknown_key(name).to_string()
+pub(crate) fn unknown_key(name: &str, known: Vec<String>) -> String {
+    bpcast::unknown_key(name, &known).to_string()
 }
 
 /// A copy of its values, row by row, which Python is then free to change; and the number of columns.

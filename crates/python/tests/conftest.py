@@ -1,5 +1,6 @@
 """These tests run against the installed wheel, each in an empty folder."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +8,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+
+# Without it, scikit-learn skips one of its checks.
+os.environ["SCIPY_ARRAY_API"] = "1"
 
 
 @pytest.fixture(autouse=True)

@@ -5,13 +5,14 @@ import io
 from decimal import Decimal
 from pathlib import Path
 
-import bpcast
 import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
 from pandas.testing import assert_frame_equal
+
+import bpcast
 
 LOCAL = datetime.timezone(datetime.timedelta(hours=-9, minutes=-30))
 FORMS = {
@@ -22,6 +23,10 @@ FORMS = {
     "unnamed index of text": lambda frame: frame.astype({"date": str}).set_index("date").rename_axis(None),
     "Series": lambda frame: frame.set_index("date")["close"],
     "unnamed Series": lambda frame: frame.set_index("date")["close"].rename(None).rename_axis(None),
+    "unnamed index of digits": lambda frame: frame.set_index(
+        frame["date"].dt.strftime("%Y%m%d").astype(int).values
+    )["close"][::-1],
+    "old row numbers": lambda frame: frame.set_axis(np.arange(400)[::-1] * 2),
     "periods": lambda frame: frame.set_index("date").to_period("D"),
     "newest first": lambda frame: frame[::-1],
     "nanoseconds": lambda frame: frame.astype({"date": "datetime64[ns]"}),
@@ -82,7 +87,9 @@ def test_bare_values_are_numbered_from_one(prices, form):
 
 
 def test_panels_of_any_layout_are_read_alike(prices):
-    long = pd.concat([prices.assign(symbol="AAPL"), prices.assign(symbol="MSFT", close=prices["close"] * 2)])
+    long = pd.concat(
+        [prices.assign(symbol="AAPL"), prices.assign(symbol="MSFT", close=prices["close"].to_numpy()[::-1])]
+    )
     expected = long.rename(columns={"close": "value"})[["symbol", "date", "value"]].reset_index(drop=True)
     two_levels, coded = long.pivot(index="date", columns="symbol"), long.astype({"symbol": "category"})
     two_levels.to_parquet("levels.parquet")
@@ -142,7 +149,7 @@ def test_a_file_is_read_as_the_command_reads_it(command):
         (lambda frame: pd.DataFrame(), "no rows"),
         (lambda frame: pl.DataFrame(), "no rows"),
         (lambda frame: frame[["close", "volume"]].to_numpy(), r"shape \(400, 2\)"),
-        (lambda frame: 3.5, "cannot be a float"),
+        (lambda frame: 3.5, "cannot be float"),
         (lambda frame: None, "cannot be None"),
     ],
 )

@@ -6,8 +6,9 @@ import sys
 import threading
 from pathlib import Path
 
-import bpcast
 import pytest
+
+import bpcast
 from bpcast._monitor import Monitor
 
 ENDLESS = {"epochs": 10**9, "patience": 0, "repeats": 1}

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from bpcast import BPRegressor, _native
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
@@ -17,6 +16,8 @@ from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, parametrize_with_checks
+
+from bpcast import BPRegressor, _native
 
 
 def choices(key):
@@ -136,9 +137,10 @@ def test_a_configuration_that_diverges_is_ranked_last(table):
     ]
 
 
-def test_an_unknown_key_is_refused_at_once():
-    with pytest.raises(ValueError, match="unknown key `hidden_layer_sizes`\n help: did you mean `hidden`"):
-        BPRegressor(hidden_layer_sizes=4)
+@pytest.mark.parametrize(("key", "meant"), [("hiden", "hidden"), ("n_job", "n_jobs"), ("max_iter", "epochs")])
+def test_an_unknown_key_is_refused_at_once(key, meant):
+    with pytest.raises(ValueError, match=f"unknown key `{key}`\n help: did you mean `{meant}`"):
+        BPRegressor(**{key: 4})
 
 
 @pytest.mark.parametrize(

@@ -7,12 +7,13 @@ import logging
 import pickle
 from pathlib import Path
 
-import bpcast
 import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
 from pandas.testing import assert_frame_equal
+
+import bpcast
 
 TABLES = ["forecasts", "next", "configs", "trials"]
 
@@ -78,13 +79,21 @@ def test_a_file_a_dict_and_keywords_are_one_experiment(prices, small):
     dotted = {
         "data.source": prices,
         "features.lags": np.int64(3),
-        "network.hidden": np.arange(2, 4),
+        "network.hidden": pd.Index([2, 3]),
         "seed": None,
     }
     for experiment, data in [(Path("study.toml"), prices), (dotted, None)]:
         results = bpcast.run(experiment, data, training=small["training"])
         assert_frame_equal(results.forecasts, expected, check_exact=True)
     assert not bpcast.run(small, prices, seed=2).forecasts.equals(expected)
+
+
+def test_a_dict_of_columns_is_data_and_any_other_is_the_section(prices, small):
+    expected = bpcast.run(small, prices[["date", "volume"]]).forecasts
+    assert bpcast.run(small, {"date": prices["date"], "volume": list(prices["volume"])}).forecasts.equals(
+        expected
+    )
+    assert bpcast.run(small | {"data": prices}, {"column": "volume"}).forecasts.equals(expected)
 
 
 def test_dates_may_be_given_as_dates(prices, small):

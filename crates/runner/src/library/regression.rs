@@ -19,7 +19,7 @@ use crate::{
     terminal::say,
 };
 
-/// What errors name, unless a key is at fault.
+/// The place that errors name.
 const PLACE: &str = "BPRegressor";
 /// The keys that are no axes.
 const KEYS: [&str; 4] = ["training.repeats", "split.validation", "split.retrain", "seed"];
@@ -97,19 +97,21 @@ pub fn regress(settings: &toml::Table, rows: Samples, control: &Control) -> Resu
 fn document_of(settings: &toml::Table) -> Result<Document> {
     let mut document = Document::empty(PLACE);
     for (name, value) in settings {
-        let Some(path) = paths().find(|path| bare(path) == name) else { return Err(unknown_key(name)) };
+        let Some(path) = paths().find(|path| bare(path) == name) else {
+            return Err(unknown_key(name, &regression_keys()));
+        };
         if value.is_table() {
             return Err(Error::input(name, "a table is no value of it", "give a value, or a list of them"));
         }
-        document.set(&path, value.clone(), name);
+        document.set(&path, value.clone(), PLACE);
     }
     Ok(document)
 }
 
-/// The error for a key that is none of the [`regression_keys`].
-pub fn unknown_key(name: &str) -> Error {
-    let keys = regression_keys();
-    let help = match nearest(name, keys.iter().map(String::as_str)) {
+/// The error for a `name` that is none of `keys`.
+pub fn unknown_key(name: &str, keys: &[String]) -> Error {
+    let only = keys.first().filter(|_| keys.len() == 1).map(String::as_str);
+    let help = match only.or_else(|| nearest(name, keys.iter().map(String::as_str))) {
         Some(key) => format!("did you mean `{key}`?"),
         None => format!("the keys are {}", keys.join(", ")),
     };
