@@ -44,8 +44,9 @@ pub enum Error {
 
 /// Refuses the first of `values` that is NaN or infinite.
 pub(crate) fn check_finite(what: &'static str, values: &[f64]) -> Result<(), Error> {
-    match values.iter().position(|value| !value.is_finite()) {
-        Some(index) => Err(Error::NotFinite { what, index }),
-        None => Ok(()),
+    // Without an early exit, the usual case runs on vectors.
+    if values.iter().fold(true, |finite, value| finite & value.is_finite()) {
+        return Ok(());
     }
+    Err(Error::NotFinite { what, index: values.iter().take_while(|value| value.is_finite()).count() })
 }

@@ -3,6 +3,7 @@
 use std::iter::zip;
 
 use crate::matrix::{Algebra, Matrix, dot};
+use crate::samples::ranges;
 use crate::{Activation, Architecture, Network, Samples, Simd};
 
 /// Added to the inputs' correlation matrix, so that collinear inputs share their weight.
@@ -21,8 +22,8 @@ impl Network {
     pub fn least_squares(samples: &Samples) -> Self {
         let samples = &*samples.without_gaps();
         let (inputs, outputs) = (samples.input_count(), samples.output_count());
-        let mut columns = Column::all(samples.inputs(), inputs);
-        columns.extend(Column::all(samples.targets(), outputs));
+        let mut columns = Column::all(samples.inputs(), samples.input_ranges());
+        columns.extend(Column::all(samples.targets(), &ranges(samples.targets(), outputs)));
         let kernels = Simd::best().kernels();
         let products = cross_products(samples, &columns, kernels.algebra());
 
@@ -69,19 +70,14 @@ struct Column {
 }
 
 impl Column {
-    fn all(values: &[f64], width: usize) -> Vec<Self> {
-        let rows = || values.chunks_exact(width);
-        let mut ranges = vec![(f64::INFINITY, f64::NEG_INFINITY); width];
-        for row in rows() {
-            zip(&mut ranges, row)
-                .for_each(|(range, &value)| *range = (range.0.min(value), range.1.max(value)));
-        }
-        let describe = |(least, greatest): (f64, f64)| {
+    fn all(values: &[f64], ranges: &[(f64, f64)]) -> Vec<Self> {
+        let rows = || values.chunks_exact(ranges.len());
+        let describe = |&(least, greatest): &(f64, f64)| {
             let size = least.abs().max(greatest.abs()).max(f64::MIN_POSITIVE);
             // A spread this small is rounding, not signal.
             Self { size, mean: 0.0, is_constant: greatest - least <= 1e-14 * size }
         };
-        let mut columns: Vec<Self> = ranges.into_iter().map(describe).collect();
+        let mut columns: Vec<Self> = ranges.iter().map(describe).collect();
         for row in rows() {
             zip(&mut columns, row).for_each(|(column, value)| column.mean += value / column.size);
         }

@@ -54,14 +54,7 @@ impl Samples {
         if targets.iter().any(|target| target.is_infinite()) || !targets.chunks(output_count).any(is_whole) {
             check_finite("target", &targets)?;
         }
-        let mut input_ranges = vec![(f64::INFINITY, f64::NEG_INFINITY); input_count];
-        for row in inputs.chunks_exact(input_count) {
-            for ((least, greatest), &value) in input_ranges.iter_mut().zip(row) {
-                // Not `min` and `max`, which may return either of 0 and -0.
-                *least = if value < *least { value } else { *least };
-                *greatest = if value > *greatest { value } else { *greatest };
-            }
-        }
+        let input_ranges = ranges(&inputs, input_count);
         Ok(Self { inputs, targets, output_count, input_ranges, forms: Forms::default() })
     }
 
@@ -159,6 +152,19 @@ impl Samples {
         let samples = (self.input_count(), self.output_count);
         if network == samples { Ok(()) } else { Err(Error::ShapeMismatch { network, samples }) }
     }
+}
+
+/// The least and greatest value in each column of row-major `values`.
+pub(crate) fn ranges(values: &[f64], width: usize) -> Vec<(f64, f64)> {
+    let (mut least, mut greatest) = (vec![f64::INFINITY; width], vec![f64::NEG_INFINITY; width]);
+    for row in values.chunks_exact(width) {
+        for ((least, greatest), &value) in zip(zip(&mut least, &mut greatest), row) {
+            // Not `min` and `max`, which may return either of 0 and -0.
+            *least = if value < *least { value } else { *least };
+            *greatest = if value > *greatest { value } else { *greatest };
+        }
+    }
+    zip(least, greatest).collect()
 }
 
 fn is_whole(targets: &[f64]) -> bool {

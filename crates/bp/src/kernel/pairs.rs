@@ -5,7 +5,7 @@ use std::iter::zip;
 use super::across::add_totals;
 use super::packed::SHEET_LINES;
 use super::unroll::{compiled, unrolled};
-use super::vector::Vector;
+use super::vector::{MOST_LANES, Vector};
 
 /// The pairs whose products stay in the second-level cache while all their partners pass by: whole tiles.
 const KEPT: usize = 120;
@@ -27,10 +27,12 @@ pub(super) struct Pair {
     pub(super) offsets: [u32; 2],
 }
 
-/// The multiplications for a row, if every pair of one list meets every pair of the other.
+/// The cost of a row in multiplications, if every pair of one list meets every pair of the other.
+/// This decides bits, so it must not depend on the CPU.
 pub(super) fn work([first, second]: &[Vec<Pair>; 2]) -> usize {
     let (kept, streamed) = (first.len().min(second.len()).max(LOWEST), first.len().max(second.len()));
-    kept * streamed + 2 * (kept + streamed)
+    // A kept pair's product is formed and stored on its own, while nothing else is under way.
+    kept * streamed + 3 * kept + streamed
 }
 
 /// [`Table::add_tiles`], with its constants chosen.
@@ -190,7 +192,7 @@ fn add_line<V: Vector, const M: usize, const N: usize>(
 #[inline(always)]
 fn add_sums<V: Vector, const M: usize, const N: usize>(sums: [[V; N]; M], totals: &mut [V]) {
     for group in 0..(M * N).div_ceil(V::LANES) {
-        let sums = unrolled!(totals[0]; super::vector::MOST_LANES, |lane| {
+        let sums = unrolled!(totals[0]; MOST_LANES, |lane| {
             sums.as_flattened()[(group * V::LANES + lane).min(M * N - 1)]
         });
         add_totals(&sums[..V::LANES], &mut totals[group..=group]);
