@@ -123,7 +123,7 @@ pub fn memory_per_network(architecture: &Architecture, training: &Training, rows
     let size = if training.algorithm.uses_jacobian() { normal_equations(architecture).1 } else { 0.0 };
     let samples = rows as f64 * (5.0 * F64 * (inputs + outputs) + padding);
     let curve = (training.epochs.min(MAX_CURVE_POINTS) + 1) * size_of::<CurvePoint>();
-    (passes + 4.0 * F64 * size * size + samples + curve as f64) as usize
+    (passes + 4.5 * F64 * size * size + samples + curve as f64) as usize
 }
 
 /// How many such networks to give to one call of [`train_many`](crate::train_many), when there are threads

@@ -43,6 +43,7 @@ pub(super) struct Table<V> {
     /// The shorter of the two lists. Each repeats its last pair to fill a tile.
     kept: Vec<Pair>,
     streamed: Vec<Pair>,
+    /// The kept and the streamed pairs whose sums fill the registers.
     tile: [usize; 2],
     add: Add<V>,
     /// A sum in each lane, tile by tile.
@@ -59,11 +60,11 @@ impl<V: Vector> Table<V> {
         lists.sort_by_key(Vec::len);
         let padded =
             |[m, n]: [usize; 2]| [lists[0].len().next_multiple_of(m), lists[1].len().next_multiple_of(n)];
-        // The tallest has a load for each multiply-add, and suits only a list that it covers at once.
+        // The tallest needs the most loads, and suits only a list that it covers at once.
+        let suits = |height: usize| height < 10 || lists[0].len() <= height;
+        let tiles = tiles.into_iter().filter(|&([height, _], _)| suits(height));
         let (tile, add) =
-            (tiles.into_iter().filter(|&([height, _], _)| height <= 6 || lists[0].len() <= height))
-                .min_by_key(|&(tile, _)| padded(tile).iter().product::<usize>())
-                .expect("there are tiles");
+            tiles.min_by_key(|&(tile, _)| padded(tile).iter().product::<usize>()).expect("some tile suits");
         let lengths = padded(tile);
         zip(&mut lists, lengths).for_each(|(list, length)| list.resize(length, list[list.len() - 1]));
         let vectors = lengths[0] / tile[0] * (lengths[1] / tile[1]) * (tile[0] * tile[1]).div_ceil(V::LANES);

@@ -106,9 +106,16 @@ fn every_layout_gives_the_plain_gradient() {
 #[test]
 fn wide_networks_give_the_plain_derivatives_on_every_instruction_set() {
     let mut random = Random::new(8);
-    for (inputs, hidden, outputs) in
-        [(23, &[13][..], 1), (21, &[4], 3), (2, &[22, 7], 2), (40, &[], 5), (3, &[32], 1), (32, &[2], 33)]
-    {
+    for (inputs, hidden, outputs) in [
+        (23, &[13][..], 1),
+        (21, &[4], 3),
+        (2, &[22, 7], 2),
+        (40, &[], 5),
+        (3, &[32], 1),
+        (16, &[17], 1),
+        (2, &[12, 11], 1),
+        (32, &[2], 33),
+    ] {
         let network = random.network(&Architecture::new(inputs, hidden, outputs));
         let samples = random.samples(550, inputs, outputs, 0.5);
         assert_normal_equations_match(&network, &samples);

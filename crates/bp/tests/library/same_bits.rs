@@ -158,3 +158,16 @@ fn rows_too_many_to_keep_packed_give_the_same_error() {
         assert!((results[0].train_mse / results[0].curve[0].train_mse - 1.0).abs() < 1e-5);
     }
 }
+
+/// Threads share the packed samples while they overlap.
+#[test]
+fn a_network_trains_the_same_beside_other_threads_on_its_samples() {
+    let (jobs, samples, validation) = mixed_jobs(6, 200);
+    let train = || bits(&bp::train_many(&jobs, &samples, Some(&validation)).unwrap());
+    let expected = train();
+    std::thread::scope(|scope| {
+        for thread in [(); 3].map(|()| scope.spawn(train)) {
+            assert!(thread.join().unwrap() == expected);
+        }
+    });
+}

@@ -58,6 +58,16 @@ fn the_kernel_follows_the_plain_version_under_every_trainer() {
     }
 }
 
+#[test]
+fn rows_too_many_to_keep_their_outputs_follow_the_plain_version_too() {
+    let samples = Random::new(2).samples(60_000, 2, 1, 0.2);
+    let job = job(&samples, 4, 0, &training(Algorithm::Trainbr, 3, &[]));
+    let expected = bp::train_with(&mut Plain, &job, &samples, None, &mut |_, _| {}).unwrap();
+    let found = job.start.train(&job.training, &samples, None).unwrap();
+    assert_eq!(found.epochs, 3);
+    assert_close(found.network.weights(), expected.network.weights(), 1e-9, &job.training);
+}
+
 /// `JᵀJ/N + μI` is applied to the step here, where the trainer solves for it.
 #[test]
 fn a_marquardt_step_satisfies_its_equation() {
