@@ -14,7 +14,7 @@ compare experiment="experiments/manual_vs_autodiff.toml" *arguments:
 
 # Rerun every shipped study into results/
 paper:
-    for study in hidden_sweep thesis_method trainers forecast_modes walk_forward volatility panel_volatility sunspots placebo default; do \
+    for study in hidden_sweep thesis_method ga_bp trainers forecast_modes walk_forward volatility panel_volatility sunspots placebo default; do \
         cargo run --release --quiet -- run "experiments/$study.toml" || exit; \
     done
     cargo run --release --quiet -- compare experiments/manual_vs_autodiff.toml

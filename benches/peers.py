@@ -159,6 +159,30 @@ def numpy_lm_seconds_per_epoch(job: Work, x: Array, y: Array, hidden: int) -> fl
     return seconds_per_epoch(train)
 
 
+def jax_fitness_rate(job: Work, closes: list[float]) -> float:
+    """The mean squared errors of a population under `vmap`, with the rows first or last: the faster."""
+    x, y = map(jnp.array, windows(job, closes))
+    shapes = (job.lags, *job.hidden), job.hidden, job.hidden, ()
+    random, columns = np.random.default_rng(0), x.T
+    population = tuple(
+        jnp.array(random.uniform(-1, 1, (job.networks, *shape)).astype("f4")) for shape in shapes
+    )
+
+    def rows_first(p: Weights) -> jax.Array:
+        return jnp.mean((jax.nn.sigmoid(x @ p[0] + p[1]) @ p[2] + p[3] - y[:, 0]) ** 2)
+
+    def rows_last(p: Weights) -> jax.Array:
+        return jnp.mean((p[2] @ jax.nn.sigmoid(p[0].T @ columns + p[1][:, None]) + p[3] - y[:, 0]) ** 2)
+
+    def seconds(error: Callable[[Weights], jax.Array]) -> float:
+        fitness = jax.jit(jax.vmap(error))
+        return seconds_per_epoch(
+            lambda times: [fitness(population).block_until_ready() for _ in range(times)]
+        )
+
+    return job.weights * job.rows * job.networks / min(map(seconds, (rows_first, rows_last))) / 1e9
+
+
 def numpy_lm_gcups(job: Work, closes: list[float]) -> float:
     x, y = windows(job, closes)
     seconds = sum(numpy_lm_seconds_per_epoch(job, x, y, hidden) for hidden in job.hidden)

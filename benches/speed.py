@@ -86,6 +86,23 @@ def lone(bpcast: Bpcast) -> Rows:
     yield "`trainlm`, 8 of each reference shape", "NumPy", *beside(*rates(bpcast, work))
 
 
+def search(bpcast: Bpcast) -> Rows:
+    """Fitness, in 10^9 weights x rows x starts a second. Only bpcast pays for its breeding too."""
+    yield "Population of 40", "JAX", "GA", "Ratio", "PSO", "Ratio"
+    for lags, hidden, rows in (5, 8, 3072), (10, 16, 512), (30, 64, 3072):
+        work = Work(lags, rows, (hidden,), networks=40, batch=0)
+        theirs, pairs = peers().jax_fitness_rate(work, bpcast.closes), []
+        generations = round(3e10 / (work.weights * rows * work.networks))
+        settings = bpcast.settings(replace(work, networks=1)) | {"training.epochs": 1}
+        for init, evaluations in ("ga", 39 * generations), ("pso", 40 * generations):
+            seconds = bpcast.run(
+                settings | {"network.init": init, "network.generations": generations}, repeats=2
+            ).cpu
+            ours = work.weights * rows * evaluations / seconds / 1e9
+            pairs += [f"{ours:.3g}", f"{ours / theirs:.1f}x"]
+        yield f"{lags}-{hidden}-1, {rows} rows", f"{theirs:.3g}", *pairs
+
+
 def drawn_work(draw: random.Random) -> Work:
     """Sizes are uniform in their logarithm."""
     trainer, momentum = draw.choice([("bp", 0.0), ("bp", 0.9), ("adam", 0.0), ("trainlm", 0.0)])
@@ -220,7 +237,7 @@ def growth(bpcast: Bpcast) -> Rows:
 
 GROUPS = {
     group.__name__: group
-    for group in (reference, few, lone, drawn, default, variants, threads, commands, growth)
+    for group in (reference, few, lone, search, drawn, default, variants, threads, commands, growth)
 }
 
 

@@ -41,7 +41,9 @@ fn readers_folder() -> Sandbox {
 fn every_experiment_in_the_manual_runs() {
     let (sandbox, mut runs) = (readers_folder(), 0);
     for (_, page) in pages() {
-        for experiment in blocks(&page, "toml").filter(|block| block.contains("source =")) {
+        for experiment in
+            blocks(&page, "toml").filter(|block| block.lines().any(|line| line.starts_with("source =")))
+        {
             sandbox.write("example.toml", experiment);
             sandbox.succeeds(&["run", "example.toml"]);
             runs += 1;

@@ -4,15 +4,17 @@ use crate::harness::{Sandbox, in_repository};
 
 const FOLDER: &str = "tests/released/0.1.0";
 
+/// What `predict` prints, as a `next.csv` from before it had its last column.
+fn without_dates(printed: &str) -> String {
+    printed.lines().fold("\u{feff}".to_owned(), |text, line| text + line.rsplit_once(',').unwrap().0 + "\n")
+}
+
 #[test]
 fn a_model_of_format_1_gives_the_forecasts_that_it_gave() {
     for (run, data) in [("sunspots", "builtin:sunspots"), ("rolling", "builtin:csi300")] {
         let folder = in_repository(&format!("{FOLDER}/{run}"));
         let printed = Sandbox::new().succeeds(&["predict", &folder, data]).stdout;
-        assert_eq!(
-            format!("\u{feff}{printed}"),
-            std::fs::read_to_string(format!("{folder}/next.csv")).unwrap()
-        );
+        assert_eq!(without_dates(&printed), std::fs::read_to_string(format!("{folder}/next.csv")).unwrap());
     }
 }
 
@@ -38,5 +40,5 @@ fn its_folder_is_checked_against_its_manifest_and_its_experiment_runs_into_it() 
 fn a_column_of_format_1_stays_a_column_though_its_name_is_now_a_function() {
     let (sandbox, folder) = (Sandbox::new(), in_repository(&format!("{FOLDER}/columns")));
     let printed = sandbox.succeeds(&["predict", &folder, &format!("{folder}/prices.csv")]).stdout;
-    assert_eq!(format!("\u{feff}{printed}"), std::fs::read_to_string(format!("{folder}/next.csv")).unwrap());
+    assert_eq!(without_dates(&printed), std::fs::read_to_string(format!("{folder}/next.csv")).unwrap());
 }

@@ -1,6 +1,8 @@
 //! What can be wrong with a request.
 
-use crate::{Algorithm, MAX_HIDDEN_LAYERS, MAX_JACOBIAN_WEIGHTS, MAX_WEIGHTS, Parameter};
+use crate::{
+    Algorithm, Init, MAX_HIDDEN_LAYERS, MAX_JACOBIAN_WEIGHTS, MAX_WEIGHTS, Parameter, SearchParameter,
+};
 
 /// A request that cannot be carried out. Divergence is not one: see [`Stop`](crate::Stop).
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -34,6 +36,8 @@ pub enum Error {
     ShapeMismatch { network: (usize, usize), samples: (usize, usize) },
     #[error("{algorithm} does not use {parameter}")]
     UnusedParameter { algorithm: Algorithm, parameter: Parameter },
+    #[error("the start {} does not use {parameter}", init.name())]
+    UnusedSearchParameter { init: Init, parameter: SearchParameter },
     #[error("{setting} must be {expected}, not {value}")]
     OutOfRange { setting: &'static str, expected: &'static str, value: f64 },
     #[error("{0} always trains on the full batch; for smaller batches use bp, bp-adaptive or adam")]

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Activation, Architecture, Layer, Network, Samples};
 
-/// How starting weights are drawn.
+/// How starting weights are drawn, or [searched for](crate::Search).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Init {
@@ -17,11 +17,18 @@ pub enum Init {
     Xavier,
     /// Uniform on (-1, 1); MATLAB's `rands`.
     Uniform,
+    /// The best of as many Nguyen-Widrow starts as the other searches try: their fair control.
+    BestRandom,
+    /// A genetic algorithm, as in "GA-BP".
+    Ga,
+    /// A particle swarm, as in "PSO-BP".
+    Pso,
 }
 
 impl Init {
     /// Every initialiser.
-    pub const ALL: [Self; 3] = [Self::NguyenWidrow, Self::Xavier, Self::Uniform];
+    pub const ALL: [Self; 6] =
+        [Self::NguyenWidrow, Self::Xavier, Self::Uniform, Self::BestRandom, Self::Ga, Self::Pso];
 
     /// The name used in experiment files.
     pub fn name(self) -> &'static str {
@@ -29,13 +36,17 @@ impl Init {
             Self::NguyenWidrow => "nguyen-widrow",
             Self::Xavier => "xavier",
             Self::Uniform => "uniform",
+            Self::BestRandom => "best-random",
+            Self::Ga => "ga",
+            Self::Pso => "pso",
         }
     }
 }
 
 impl Network {
     /// An untrained network; MATLAB's `newff` and `init`. Each `seed` and `repeat` gives its own start,
-    /// the same on any machine. Of `samples`, only the range of each input is used.
+    /// the same on any machine. Of `samples`, only the range of each input is used. For a search, this is the
+    /// first start that it tries.
     ///
     /// This allocates every weight, so [`check`](crate::check) an untrusted architecture first.
     pub fn random(
@@ -45,14 +56,23 @@ impl Network {
         seed: u64,
         repeat: u64,
     ) -> Self {
-        let mut random = ChaCha8Rng::seed_from_u64(seed);
-        random.set_stream(repeat);
-        let mut weights: Vec<f64> = (0..architecture.weight_count()).map(|_| uniform(&mut random)).collect();
+        Self::drawn(architecture, init, samples, &mut stream(seed, repeat))
+    }
+
+    pub(crate) fn drawn(
+        architecture: &Architecture,
+        init: Init,
+        samples: &Samples,
+        random: &mut ChaCha8Rng,
+    ) -> Self {
+        let mut weights: Vec<f64> = (0..architecture.weight_count()).map(|_| uniform(random)).collect();
         let mut ranges = samples.input_ranges().to_vec();
         for layer in architecture.layers() {
             let weights = &mut weights[layer.weights()];
             match init {
-                Init::NguyenWidrow => nguyen_widrow(&layer, &ranges, weights),
+                Init::NguyenWidrow | Init::BestRandom | Init::Ga | Init::Pso => {
+                    nguyen_widrow(&layer, &ranges, weights)
+                }
                 Init::Xavier => xavier(&layer, weights),
                 Init::Uniform => {}
             }
@@ -67,8 +87,15 @@ impl Network {
     }
 }
 
+/// One repeat's random numbers.
+pub(crate) fn stream(seed: u64, repeat: u64) -> ChaCha8Rng {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    random.set_stream(repeat);
+    random
+}
+
 /// An odd multiple of 2⁻⁵² in (-1, 1), so never 0.
-fn uniform(random: &mut ChaCha8Rng) -> f64 {
+pub(crate) fn uniform(random: &mut ChaCha8Rng) -> f64 {
     (random.next_u64() >> 11 | 1) as f64 * f64::EPSILON - 1.0
 }
 

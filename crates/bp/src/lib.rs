@@ -43,6 +43,7 @@
 //! | To | See |
 //! |---|---|
 //! | Choose a trainer and its settings | [`Algorithm`], [`Parameter`], [`Training`] |
+//! | Find starting weights by a genetic algorithm or a swarm | [`Search`] |
 //! | Read the textbook's equations as code | [`plain`] |
 //! | Train on your own gradient | [`Derivatives`], [`train_with`] |
 //! | Choose the instruction set | [`Simd`], whose methods mirror the free functions |
@@ -78,6 +79,7 @@ mod precision;
 mod rate;
 mod samples;
 mod schedule;
+mod search;
 mod simd;
 mod train;
 mod trainers;
@@ -99,9 +101,10 @@ pub use loss::Loss;
 pub use monitor::{CurvePoint, Stop, Trained};
 pub use network::Network;
 pub use normal_equations::NormalEquations;
-pub use parameter::Parameter;
+pub use parameter::{Parameter, SearchParameter};
 pub use precision::Precision;
 pub use samples::Samples;
+pub use search::{Search, Start};
 pub use simd::Simd;
 pub use train::{train_many, train_many_with};
 pub use training::{Job, Training};

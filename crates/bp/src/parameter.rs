@@ -1,6 +1,7 @@
-//! The numeric settings of the trainers.
+//! The numeric settings of the trainers, and of the searches for starting weights.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
@@ -15,17 +16,23 @@ const SHRINKING: Allowed = ("above 0 and at most 1", |value| value > 0.0 && valu
 const GROWING: Allowed = ("at least 1", |value| value >= 1.0);
 /// A factor that must end a retry loop in reasonable time.
 const ESCAPING: Allowed = ("at least 1.01", |value| value >= 1.01);
+const PULL: Allowed = ("from 0 to 10", |value| (0.0..=10.0).contains(&value));
+const POPULATION: Allowed = ("whole, from 2 to 10,000", |value| is_count(value, 2.0..=1e4));
+const GENERATIONS: Allowed = ("whole, from 1 to 100,000", |value| is_count(value, 1.0..=1e5));
+
+fn is_count(value: f64, range: RangeInclusive<f64>) -> bool {
+    value.fract() == 0.0 && range.contains(&value)
+}
 
 macro_rules! parameters {
-    ($($(#[$doc:meta])* $variant:ident = $name:literal, $allowed:ident;)*) => {
-        /// A numeric setting of a trainer. [`Algorithm::default_of`](crate::Algorithm::default_of) says
-        /// which trainers use it.
+    ($(#[$about:meta])* enum $type:ident; $($(#[$doc:meta])* $variant:ident = $name:literal, $allowed:ident;)*) => {
+        $(#[$about])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-        pub enum Parameter {
+        pub enum $type {
             $($(#[$doc])* #[serde(rename = $name)] $variant,)*
         }
 
-        impl Parameter {
+        impl $type {
             /// Every parameter.
             pub const ALL: [Self; [$($name),*].len()] = [$(Self::$variant),*];
 
@@ -34,14 +41,24 @@ macro_rules! parameters {
                 match self { $(Self::$variant => $name,)* }
             }
 
-            fn allowed(self) -> Allowed {
-                match self { $(Self::$variant => $allowed,)* }
+            /// Accepts `value`, or says what it must be, such as "above 0".
+            pub fn check(self, value: f64) -> Result<(), &'static str> {
+                check(match self { $(Self::$variant => $allowed,)* }, value)
+            }
+        }
+
+        impl fmt::Display for $type {
+            fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                formatter.pad(self.name())
             }
         }
     };
 }
 
 parameters! {
+    /// A numeric setting of a trainer. [`Algorithm::default_of`](crate::Algorithm::default_of) says which
+    /// trainers use it.
+    enum Parameter;
     /// `η` in equation (7); MATLAB's `lr`.
     LearningRate = "learning_rate", POSITIVE;
     /// `α` in equation (8); MATLAB's `mc`.
@@ -86,20 +103,33 @@ parameters! {
     FinalRate = "lr_final", SHARE;
 }
 
-impl Parameter {
-    /// Accepts `value`, or says what it must be, such as "above 0".
-    pub fn check(self, value: f64) -> Result<(), &'static str> {
-        let (expected, is_allowed) = self.allowed();
-        match (value.is_finite(), is_allowed(value)) {
-            (true, true) => Ok(()),
-            (true, false) => Err(expected),
-            (false, _) => Err("a finite number"),
-        }
-    }
+parameters! {
+    /// A numeric setting of a [`Search`](crate::Search).
+    enum SearchParameter;
+    /// The starts that are tried in each generation.
+    Population = "population", POPULATION;
+    /// How many times; the first generation is drawn at random.
+    Generations = "generations", GENERATIONS;
+    /// The chance that two parents are blended.
+    Crossover = "crossover", SHARE;
+    /// The chance that a weight mutates.
+    Mutation = "mutation", SHARE;
+    /// The share of its speed that a particle keeps, at first.
+    Inertia = "inertia", SHARE;
+    /// The same in the last generation.
+    FinalInertia = "inertia_final", SHARE;
+    /// The pull towards a particle's own best place.
+    OwnPull = "c1", PULL;
+    /// The pull towards the swarm's best place.
+    SwarmPull = "c2", PULL;
+    /// The most that a weight moves in a generation, as a share of its range in the first.
+    MaxSpeed = "max_speed", SHRINKING;
 }
 
-impl fmt::Display for Parameter {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.pad(self.name())
+fn check((expected, is_allowed): Allowed, value: f64) -> Result<(), &'static str> {
+    match (value.is_finite(), is_allowed(value)) {
+        (true, true) => Ok(()),
+        (true, false) => Err(expected),
+        (false, _) => Err("a finite number"),
     }
 }

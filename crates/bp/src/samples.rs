@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::iter::zip;
 use std::ops::Range;
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{RngCore, SeedableRng};
+use rand_chacha::rand_core::RngCore;
 
 use crate::error::check_finite;
 use crate::forms::Forms;
+use crate::init::stream;
 use crate::{Architecture, Error};
 
 /// One or more rows of inputs and targets, in the order in which they are learnt.
@@ -115,9 +115,8 @@ impl Samples {
 
     /// Puts the rows in a random order, which for one `seed` is the same on any machine.
     pub fn shuffle(&mut self, seed: u64) {
-        let mut random = ChaCha8Rng::seed_from_u64(seed);
         // No repeat draws its start from this stream.
-        random.set_stream(u64::MAX);
+        let mut random = stream(seed, u64::MAX);
         let widths = [self.input_count(), self.output_count];
         for last in (1..self.len()).rev() {
             let other = (random.next_u64() % (last as u64 + 1)) as usize;

@@ -32,6 +32,9 @@ impl Extra {
     pub const EXAMPLES: &str = "ma(5), ema(12), rsi(14), macd, volatility(20), boll(20), kdj(9), obv, weekday, \
                                 ma(volume, 22), lags(volume, 5), return(close), log(volume), negative(return(close)), panel(ma(5))";
 
+    /// The functions whose bare names are also usual headers.
+    pub const WORDS: [&str; 2] = ["obv", "weekday"];
+
     /// The further columns that it reads.
     pub fn columns(&self) -> impl Iterator<Item = &str> {
         self.formulas.iter().flat_map(Formula::columns)

@@ -106,12 +106,14 @@ impl<'a> Inputs<'a> {
 
     /// How many of those have all their targets, up to `most`.
     pub fn count_training(&self, rows: &Rows<Training>, most: usize) -> usize {
-        let is_window = |&origin: &usize| {
-            let mut one = Windows::<Training>::with_capacity(self.features, 1);
-            self.add(origin..origin + 1, rows.range().end, &mut one);
-            one.count() == 1
-        };
-        self.training_origins(rows).filter(is_window).take(most).count()
+        self.training_origins(rows).filter_map(|origin| self.window(origin)).take(most).count()
+    }
+
+    /// The window of one origin; none if an input or a target is missing.
+    pub fn window(&self, origin: usize) -> Option<Windows<Training>> {
+        let mut one = Windows::with_capacity(self.features, 1);
+        self.add(origin..origin + 1, self.lags.len(), &mut one);
+        Some(one).filter(|one| one.whole_count() == 1)
     }
 
     /// Adds the windows whose targets all lie in `rows`. Their inputs reach back into the training rows.

@@ -58,6 +58,24 @@ impl Features {
         self.lags + self.extra.iter().map(Extra::input_count).sum::<usize>()
     }
 
+    /// A name for each input: `y(t-1)`, `y(t)` for the lags, and then those of the extras.
+    pub fn input_names(&self) -> Vec<String> {
+        let lagged = |name: String, count: usize| {
+            (0..count)
+                .rev()
+                .map(move |back| if back == 0 { format!("{name}(t)") } else { format!("{name}(t-{back})") })
+        };
+        let mut names = Vec::from_iter(lagged("y".into(), self.lags));
+        for extra in &self.extra {
+            for number in 1..=extra.formulas.len() {
+                let name =
+                    if extra.formulas.len() == 1 { extra.to_string() } else { format!("{extra} #{number}") };
+                if extra.lags == 1 { names.push(name) } else { names.extend(lagged(name + " ", extra.lags)) }
+            }
+        }
+        names
+    }
+
     /// The network's number of outputs.
     pub fn output_count(&self) -> usize {
         if self.mode == Mode::MultiStep { self.steps } else { 1 }

@@ -310,3 +310,34 @@ fn a_name_is_a_column_where_it_always_was_and_in_quotes() {
         assert_eq!(text.parse::<Extra>().unwrap().columns().collect::<String>(), column, "{text}");
     }
 }
+
+#[test]
+fn principal_components_match_numpy_and_a_collinear_input_adds_none() {
+    let row = |row: u32| {
+        let [r, wave] = [f64::from(row), libm::sin(f64::from(row) * 0.7)];
+        [wave, wave + libm::cos(r * 0.3), 100.0 + 3.0 * libm::cos(r * 1.9) + wave, f64::from(row % 7)]
+    };
+    let windows = Windows::new((0..50).flat_map(row).collect(), vec![0.0; 50], (4, 1));
+    let fit = |windows: &Windows<Training>, keep| Pca::fit(windows, Components::new(keep).unwrap());
+    let (pca, mut last) = (fit(&windows, 0.9).unwrap(), row(49).to_vec());
+    pca.project(&mut last);
+    // eigh(corrcoef(X.T)), and the standardised last row times its vectors.
+    assert_close(
+        &pca.variances,
+        &[1.8867206865497987, 1.005999864372719, 0.8291559622730098, 0.27812348680447274],
+        1e-13,
+    );
+    assert_close(
+        &pca.loadings[0],
+        &[0.655067822254868, 0.63201735881042, 0.3928907029063815, 0.13067938620262803],
+        1e-13,
+    );
+    assert_close(&last, &[-0.007446479772547549, -1.1471931286496053, 1.0760827999417797], 1e-12);
+    let kept = |windows, keep| fit(windows, keep).map(|pca| pca.shape().1);
+    assert_eq!(
+        [0.0, 0.4, 0.72, 0.73, 2.0, 9.0].map(|keep| kept(&windows, keep)),
+        [None, Some(1), Some(2), Some(3), Some(2), Some(4)]
+    );
+    let with_sum = (0..50).map(row).flat_map(|[a, b, ..]| [a, b, a + b, 5.0]).collect();
+    assert_eq!(kept(&Windows::new(with_sum, vec![0.0; 50], (4, 1)), 4.0), Some(2));
+}

@@ -1,8 +1,8 @@
 //! What a run found: a verdict for every symbol, and the rest a symbol at a time.
 
-use features::{Features, Fold, Series};
+use features::{Date, Features, Fold, Series};
 use serde::{Deserialize, Serialize};
-use skill::{Assessment, Forecasts, Intervals, PanelScores, Verdict};
+use skill::{Assessment, Benchmarks, Duel, Forecasts, Intervals, PanelScores, Trading, Verdict};
 
 use crate::{
     cache::{Cache, Records},
@@ -12,6 +12,7 @@ use crate::{
     note::Note,
     outcome::Candidate,
     plan::{Plan, Pool, SymbolPlan},
+    portrait::Portrait,
     select::TestedConfig,
     sweep::read_fold,
 };
@@ -57,6 +58,8 @@ pub struct Summary {
     pub coverage: Vec<Option<f64>>,
     /// The groups of which something survived.
     pub groups: Vec<GroupSummary>,
+    /// The choice against each rival, with p-values corrected for the numbers of rivals and of symbols.
+    pub rivals: Vec<(String, Duel)>,
     /// What training and testing showed. [`Pool::notes`] came before.
     pub notes: Vec<Note>,
 }
@@ -110,6 +113,12 @@ impl Summary {
             single_repeats: *single_repeats,
             coverage: intervals.coverage.clone(),
             groups: groups.iter().filter_map(group).collect(),
+            rivals: plan.symbols[place]
+                .rivals
+                .iter()
+                .map(|(name, _)| name.clone())
+                .zip(judged.duels.clone())
+                .collect(),
             notes: [&conclusion.notes[..], notes].concat(),
         }
     }
@@ -137,6 +146,12 @@ pub struct Detail {
     pub intervals: Intervals,
     /// The linear baseline's forecasts of the test period.
     pub linear: Option<Forecasts>,
+    /// What it sees, if that is the same in every fold.
+    pub linear_inputs: Option<Features>,
+    /// What its series has beyond the usual naive baselines.
+    pub benchmarks: Benchmarks,
+    /// Forecasts from elsewhere, by name.
+    pub rivals: Vec<(String, Forecasts)>,
     /// Past the last date.
     pub next: Vec<NextStep>,
 }
@@ -149,6 +164,8 @@ pub struct Findings<'a> {
     pub symbols: Vec<Summary>,
     /// The verdict on them as a whole, if there are several and they were tested.
     pub panel: Option<PanelScores>,
+    /// What trading on their forecasts would have earned, if the specification has a cost.
+    pub trading: Option<Trading<Date>>,
     /// The symbols of which no configuration survived.
     pub failed: Vec<(&'a Series, Refusal)>,
     /// How many networks the search trained.
@@ -166,6 +183,7 @@ impl Findings<'_> {
         holm(symbols.iter_mut().map(|symbol| &mut symbol.corrected.p_value_grid));
         holm(symbols.iter_mut().map(|symbol| &mut symbol.corrected.p_value_linear));
         holm(symbols.iter_mut().flat_map(|symbol| &mut symbol.groups).map(|group| &mut group.p_value));
+        holm(symbols.iter_mut().flat_map(|symbol| &mut symbol.rivals).map(|(_, duel)| &mut duel.p_value));
     }
 
     /// All that was found of the pool at this place in [`Plan::pools`].
@@ -193,6 +211,21 @@ impl<'a> PoolFindings<'a> {
         Ok(read_fold(self.pool, &*self.records, fold)?.configs)
     }
 
+    /// Of its first symbols, at most `count`; of none if it [failed](Findings::failed).
+    pub fn portraits(&self, count: usize) -> Result<Vec<Portrait>> {
+        let concluded = (count > 0).then(|| self.records.read::<Concluded>(CONCLUDED)).transpose()?;
+        let Some(conclusion) = concluded.and_then(|concluded| concluded.conclusion) else {
+            return Ok(Vec::new());
+        };
+        Ok(self
+            .pool
+            .symbols
+            .iter()
+            .take(count)
+            .map(|symbol| Portrait::new(self.pool, symbol, &conclusion))
+            .collect())
+    }
+
     /// Each symbol's forecasts, and the model; none if it [failed](Findings::failed).
     pub fn forecasts(&self) -> Result<Option<(impl Iterator<Item = Detail> + use<'a>, Model)>> {
         let pool = self.pool;
@@ -207,13 +240,26 @@ impl<'a> PoolFindings<'a> {
             is_short(a).cmp(&is_short(b)).then(a.outcome.candidate().rank(&b.outcome.candidate()))
         });
         let detail = move |(symbol, judged): (&SymbolPlan, Judged)| {
-            let Judged { mut choice, mut groups, linear, intervals, next, .. } = judged;
+            let Judged { mut choice, mut groups, linear, linear_inputs, benchmarks, intervals, next, .. } =
+                judged;
             groups
                 .iter_mut()
                 .chain([&mut choice])
                 .for_each(|choice| choice.curves = curves[&choice.best.config].clone());
             let (series, folds, configs) = (symbol.series.clone(), symbol.folds.clone(), configs.clone());
-            Detail { series, folds, configs, choice, groups, intervals, linear, next }
+            Detail {
+                series,
+                folds,
+                configs,
+                choice,
+                groups,
+                intervals,
+                linear,
+                linear_inputs,
+                benchmarks,
+                rivals: symbol.rivals.clone(),
+                next,
+            }
         };
         Ok(Some((pool.symbols.iter().zip(symbols).map(detail), model)))
     }

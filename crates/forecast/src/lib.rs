@@ -28,6 +28,7 @@
 //! | `select` | The choice, by validation error alone |
 //! | `sweep` | Units to trials |
 //! | `conclude` | Trials to test forecasts, tests and a model |
+//! | `portrait`, `overall` | One symbol's networks from close up; the panel's test, and trading |
 //! | `findings`, `schedule` | The verdicts over all symbols, and the order of the work |
 
 mod cache;
@@ -38,7 +39,9 @@ mod model;
 mod note;
 mod observer;
 mod outcome;
+mod overall;
 mod plan;
+mod portrait;
 mod regressor;
 mod schedule;
 mod select;
@@ -49,17 +52,21 @@ mod sweep;
 #[doc = include_str!("../../../docs/library.md")]
 struct Manual;
 
-pub use bp::{Activation, Algorithm, Batch, Init, Loss, Parameter, Precision, Samples};
+pub use bp::{Activation, Algorithm, Batch, Init, Loss, Parameter, Precision, Samples, SearchParameter};
 pub use cache::{Cache, Memory, Records};
 pub use conclude::{Choice, Curve, SingleRepeats};
 pub use error::{Error, Refusal};
-pub use features::{Column, Date, Extra, Mode, PanelMeans, Scale, Series, Size, Split, Target, TestPeriod};
+pub use features::{
+    Column, Components, Date, Extra, Mode, PanelMeans, Prediction, Rival, Scale, Series, Size, Split, Target,
+    TestPeriod,
+};
 pub use findings::{Detail, Findings, GroupSummary, PValues, PoolFindings, Summary};
-pub use model::{Model, NextStep};
+pub use model::{Model, NextStep, Worked};
 pub use note::{Note, Obstacle};
 pub use observer::{Event, Observer};
 pub use outcome::{Candidate, Outcome, Trial};
 pub use plan::{Plan, Pool, Shard, SymbolPlan, Unit};
+pub use portrait::Portrait;
 pub use regressor::{Fitted, Holdout, Predictor, Regressor};
 pub use schedule::run;
 pub use select::{Selection, TestedConfig};

@@ -28,6 +28,8 @@ pub struct Outcome {
     pub config: usize,
     /// The samples that it learnt from.
     pub train_rows: usize,
+    /// Of each network, with its biases.
+    pub weights: usize,
     /// One for each repeat.
     pub trials: Vec<Trial>,
     /// Of the repeats' mean prediction; none if one of them diverged, or without validation rows.
@@ -59,7 +61,14 @@ impl Outcome {
         };
         let trials = repeats.iter().zip(&predictions).map(trial).collect();
         let predictions: Option<Vec<Vec<f64>>> = predictions.into_iter().collect();
-        Self { config, train_rows, trials, validation_rmse: predictions.and_then(|all| rmse(&average(all))) }
+        let weights = repeats[0].network.weights().len();
+        Self {
+            config,
+            train_rows,
+            weights,
+            trials,
+            validation_rmse: predictions.and_then(|all| rmse(&average(all))),
+        }
     }
 
     /// Its entry in a ranking.

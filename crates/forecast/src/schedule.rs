@@ -6,15 +6,14 @@ use std::{
 };
 
 use features::Series;
-use skill::PanelLosses;
 
 use crate::{
     cache::{Cache, Records, locked},
-    conclude::{Concluded, Judged, conclude},
+    conclude::{Concluded, conclude},
     error::{Refusal, Result},
     findings::{CONCLUDED, Findings, Summary},
-    note::Note,
     observer::{Event, Observer},
+    overall::Overall,
     plan::{Plan, Pool, Shard, Unit},
     spec::Design,
     sweep::{Leaders, Step, try_unit},
@@ -40,26 +39,25 @@ impl<'a> Plan<'a> {
     /// Trains, chooses and tests. Each pool is concluded as its last unit ends, so that only a few are
     /// ever in memory.
     pub fn run(self, cache: &'a dyn Cache, observer: &dyn Observer) -> Result<Findings<'a>> {
-        let (ended, losses) = (Mutex::new(BTreeMap::new()), Mutex::new(PanelLosses::default()));
+        let (ended, overall) = (Mutex::new(BTreeMap::new()), Overall::default());
         let is_panel = self.pools.iter().map(|pool| pool.symbols.len()).sum::<usize>() > 1;
         self.sweep(None, cache, observer, &|sweep| {
             let Concluded { networks, diverged, conclusion } = sweep.conclude()?;
             let mut summaries = Vec::new();
             for conclusion in conclusion.iter() {
-                for (at, (symbol, judged)) in sweep.pool.symbols.iter().zip(&conclusion.symbols).enumerate() {
+                for (at, judged) in conclusion.symbols.iter().enumerate() {
                     summaries.push(Summary::new((sweep.place, at), sweep.pool, conclusion));
-                    let (Series { dates, values, .. }, Judged { choice, linear, rivals, notes, .. }) =
-                        (symbol.series, judged);
-                    if is_panel && !notes.iter().any(|note| matches!(note, Note::Interpolated(_))) {
-                        locked(&losses).add(dates, values, rivals, &choice.forecasts, linear.as_ref());
-                    }
+                    overall.add(sweep.pool, at, judged, is_panel);
                 }
             }
             locked(&ended).insert(sweep.place, (networks, diverged, summaries));
             Ok(())
         })?;
-        let (symbols, failed, panel) = (Vec::new(), Vec::new(), locked(&losses).scores());
-        let mut findings = Findings { plan: self, symbols, panel, failed, networks: 0, diverged: 0, cache };
+        let (panel, trading) =
+            overall.finish(self.pools.first().and_then(|pool| pool.design.spec().trading_cost));
+        let (symbols, failed) = (Vec::new(), Vec::new());
+        let mut findings =
+            Findings { plan: self, symbols, panel, trading, failed, networks: 0, diverged: 0, cache };
         for (place, (networks, diverged, summaries)) in std::mem::take(&mut *locked(&ended)) {
             findings.networks += networks;
             findings.diverged += diverged;

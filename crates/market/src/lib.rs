@@ -13,6 +13,6 @@ pub use parquet::{Cell, CellKind, ParquetWriter, write_parquet};
 pub use polars;
 pub use polars_arrow as arrow;
 pub use read::{
-    Dataset, Finding, Known, Mark, Omission, ReadError, ReadOptions, Rejected, Source, Volatility,
+    Dataset, Finding, Known, Mark, Omission, ReadError, ReadOptions, Rejected, Source, Volatility, add_rival,
     decode_text, frame_of_arrow, is_catching_panics, join, read, read_bytes, read_frame,
 };

@@ -1,6 +1,6 @@
 //! The pieces of a report. The page, `figures/` and `tables/` are all written from these.
 
-use crate::plot::{Chart, HeatMap};
+use crate::plot::{Chart, Diagram, HeatMap};
 use crate::{Error, Table};
 
 pub(crate) struct Section<'a> {
@@ -27,6 +27,7 @@ pub(crate) enum Block<'a> {
 pub(crate) enum Drawing<'a> {
     Chart(Chart<'a>),
     HeatMap(HeatMap),
+    Diagram(Diagram),
 }
 
 impl Drawing<'_> {
@@ -34,6 +35,7 @@ impl Drawing<'_> {
         match self {
             Self::Chart(chart) => chart.svg(title),
             Self::HeatMap(map) => map.svg(title),
+            Self::Diagram(diagram) => diagram.svg(title),
         }
     }
 }

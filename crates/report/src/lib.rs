@@ -6,7 +6,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Write the whole report | [`render`] |
-//! | Say in a sentence whether the forecast won | [`verdict`], [`overall_verdict`] |
+//! | Say in a sentence whether the forecast won | [`verdict`], [`overall_verdict`], [`comparison_verdict`], [`trading_verdict`] |
 //! | Lay out a table for a terminal or Markdown | [`Table`] |
 //! | Draw some lines | [`line_figure`] |
 //! | Pass the user's text to a spreadsheet, Markdown or a terminal | [`spreadsheet_text`], [`markdown_text`], [`printable`] |
@@ -29,10 +29,12 @@ mod text;
 mod verdict;
 
 pub use error::Error;
+pub use names::{key_label, settings_label, value_label};
 pub use page::render;
 pub use plot::{Scale, line_figure};
+pub use sections::{comparison::comparison_verdict, trading::trading_verdict};
 pub use study::{DETAILED_SYMBOLS, Study};
 pub use table::{Cell, Table};
 pub use text::{markdown_text, printable, spreadsheet_text};
-pub use verdict::{overall_verdict, verdict};
+pub use verdict::{in_a_word, overall_verdict, verdict};
 pub use words::Language;

@@ -1,7 +1,9 @@
 //! What the report calls settings, their values and the baselines.
 
+use features::Features;
 use forecast::{
-    Activation, Algorithm, Batch, Init, Key, Loss, Mode, Parameter, Scale, Setting, Spec, Target,
+    Activation, Algorithm, Batch, Init, Key, Loss, Mode, Parameter, Scale, SearchParameter, Setting, Spec,
+    Target,
 };
 use skill::Baseline;
 use words::say;
@@ -15,11 +17,23 @@ pub(crate) fn heading(key: Key, language: Language) -> Option<&'static str> {
         Key::Lags => language.pick("Lags", "滞后阶数"),
         Key::Extra => language.pick("Extra inputs", "附加输入"),
         Key::Scale => language.pick("Scaling", "归一化方法"),
+        Key::Pca => language.pick("Principal components", "主成分"),
         Key::Mode => language.pick("Forecast mode", "预测方式"),
         Key::Hidden => language.pick("Hidden units", "隐含层节点数"),
         Key::Activation => language.pick("Hidden activation", "隐含层激活函数"),
         Key::Output => language.pick("Output activation", "输出层激活函数"),
         Key::Init => language.pick("Starting weights", "权值初始化"),
+        Key::Search(parameter) => match parameter {
+            SearchParameter::Population => language.pick("Population", "种群规模"),
+            SearchParameter::Generations => language.pick("Generations", "迭代代数"),
+            SearchParameter::Crossover => language.pick("Crossover rate", "交叉概率"),
+            SearchParameter::Mutation => language.pick("Mutation rate", "变异概率"),
+            SearchParameter::Inertia => language.pick("First inertia", "初始惯性权重"),
+            SearchParameter::FinalInertia => language.pick("Last inertia", "最终惯性权重"),
+            SearchParameter::OwnPull => language.pick("Pull to own best", "个体学习因子"),
+            SearchParameter::SwarmPull => language.pick("Pull to swarm's best", "群体学习因子"),
+            SearchParameter::MaxSpeed => language.pick("Speed limit", "最大速度"),
+        },
         Key::Hybrid => language.pick("Linear fit first", "先做线性拟合"),
         Key::Algorithm => language.pick("Algorithm", "训练算法"),
         Key::Parameter(Parameter::LearningRate) => language.pick("Learning rate", "学习率"),
@@ -61,6 +75,9 @@ pub(crate) fn value(setting: &Setting, language: Language) -> String {
         Setting::Init(Init::NguyenWidrow) => say!(language, "Nguyen-Widrow", "Nguyen-Widrow"),
         Setting::Init(Init::Xavier) => say!(language, "Xavier", "Xavier"),
         Setting::Init(Init::Uniform) => say!(language, "uniform", "均匀分布"),
+        Setting::Init(Init::BestRandom) => say!(language, "best-of-random", "随机择优"),
+        Setting::Init(Init::Ga) => say!(language, "genetic-algorithm", "遗传算法"),
+        Setting::Init(Init::Pso) => say!(language, "particle-swarm", "粒子群算法"),
         Setting::Activation(Activation::Sigmoid) | Setting::Output(Activation::Sigmoid) => {
             say!(language, "sigmoid", "Sigmoid")
         }
@@ -108,6 +125,43 @@ pub(crate) fn short_value(setting: &Setting, language: Language) -> String {
     value(setting, language).split(['(', '（']).take(1).map(str::trim_end).collect()
 }
 
+/// A key as a table or the terminal shows it: in English as it is typed.
+pub fn key_label(key: Key, language: Language) -> String {
+    language.pick(key.name().to_owned(), self::key(key, language))
+}
+
+/// A value likewise.
+pub fn value_label(setting: &Setting, language: Language) -> String {
+    match (language, setting, setting.flag()) {
+        (Language::English, ..) | (_, Setting::Algorithm(_), _) => setting.to_string(),
+        (.., Some(flag)) => if flag { "是" } else { "否" }.to_owned(),
+        (_, Setting::Mode(_), _) => short_value(setting, language),
+        _ => value(setting, language),
+    }
+}
+
+/// `hidden=8, learning_rate=0.01`.
+pub fn settings_label<'a>(settings: impl IntoIterator<Item = &'a Setting>, language: Language) -> String {
+    let pair = |setting: &Setting| {
+        format!("{}={}", key_label(setting.key(), language), value_label(setting, language))
+    };
+    Vec::from_iter(settings.into_iter().map(pair)).join(language.pick(", ", "，"))
+}
+
+/// A network, by how it starts.
+pub(crate) fn started(init: Init, language: Language) -> String {
+    match init {
+        Init::Ga => "GA-BP".into(),
+        Init::Pso => "PSO-BP".into(),
+        Init::BestRandom => say!(language, "BP, best of random", "BP（随机择优）"),
+        Init::NguyenWidrow => "BP".into(),
+        Init::Xavier | Init::Uniform => {
+            let init = value(&Setting::Init(init), language);
+            say!(language, "BP, {init}", "BP（{init}）")
+        }
+    }
+}
+
 pub(crate) fn baseline(baseline: Baseline, language: Language) -> String {
     match baseline {
         Baseline::RandomWalk => say!(language, "Random walk", "随机游走"),
@@ -134,6 +188,18 @@ pub(crate) fn network(language: Language) -> String {
 
 pub(crate) fn linear_model(language: Language) -> String {
     say!(language, "Linear model", "线性模型")
+}
+
+/// With its usual name, if least squares on these inputs has one.
+pub(crate) fn linear_model_on(features: Option<&Features>, language: Language) -> String {
+    let plain = linear_model(language);
+    let is_arima = |own: &&Features| own.extra.is_empty() && own.framing.is_none() && own.output_count() == 1;
+    let Some(Features { target, lags, .. }) = features.filter(is_arima) else { return plain };
+    let name = if target.is_change() { format!("ARIMA({lags},1,0)") } else { format!("AR({lags})") };
+    match target.is_logarithmic() {
+        true => say!(language, "{plain}: {name} of logs", "{plain}：对数 {name}"),
+        false => say!(language, "{plain}: {name}", "{plain}：{name}"),
+    }
 }
 
 pub(crate) fn ratio(language: Language) -> String {

@@ -9,7 +9,7 @@ use words::{count, say};
 use crate::block::{Block, Caption, Section};
 use crate::files::Files;
 use crate::number::{self, MISSING};
-use crate::sections::{self, methods, symbols};
+use crate::sections::{self, methods, symbols, trading};
 use crate::table::Column;
 use crate::text::printable;
 use crate::verdict::median_ratio;
@@ -30,6 +30,8 @@ struct Page<'a> {
 struct Chapter {
     heading: String,
     parts: Vec<Part>,
+    /// If it is closed until clicked, what it says meanwhile.
+    folded: Option<String>,
 }
 
 /// A [`Block`] that is ready for the page.
@@ -72,15 +74,35 @@ fn write(study: &Study, files: &mut Files) -> Result<String, Error> {
                 parts.push(part(of_symbol(block, at + 1, &row.symbol, study), files)?);
             }
         }
-        chapters.push(Chapter { heading: row.symbol.clone(), parts });
+        chapters.push(Chapter { heading: row.symbol.clone(), parts, folded: None });
     }
-    chapters.push(chapter(methods::section(study), files)?);
+    // A panel's trading goes with its other results, and one symbol's after all of its own.
+    let place = if study.symbols.len() > 1 { 1 } else { chapters.len() };
+    chapters.insert(place, chapter(trading::section(study), files)?);
+    chapters.extend([chapter(methods::section(study), files)?, appendix(study, files)?]);
     chapters.retain(|chapter| !chapter.parts.is_empty());
 
     let verdict = overall_verdict(&study.symbols, study.panel.as_ref(), language);
     let page =
         Page { study, verdict, won: wins(study) > 0, headlines: headlines(study), chapters }.render()?;
     Ok(page.lines().map(|line| printable(line) + "\n").collect())
+}
+
+fn appendix(study: &Study, files: &mut Files) -> Result<Chapter, Error> {
+    let (language, mut parts) = (study.language, Vec::new());
+    for (at, row) in study.symbols.iter().enumerate().take(study.details.len()) {
+        for block in sections::appendix(study, at) {
+            let block =
+                if study.symbols.len() > 1 { of_symbol(block, at + 1, &row.symbol, study) } else { block };
+            parts.push(part(block, files)?);
+        }
+    }
+    let summary = say!(
+        language,
+        "For a thesis: descriptive statistics, the network and its weights, and errors by date",
+        "论文用图表：描述性统计、网络结构与权值、逐期误差（点击展开）"
+    );
+    Ok(Chapter { heading: say!(language, "Appendix", "附录"), parts, folded: Some(summary) })
 }
 
 /// Names a symbol's files by its position, and its captions by its name.
@@ -95,7 +117,7 @@ fn of_symbol<'a>(mut block: Block<'a>, position: usize, symbol: &str, study: &St
 
 fn chapter(section: Section, files: &mut Files) -> Result<Chapter, Error> {
     let parts = section.blocks.into_iter().map(|block| part(block, files)).collect::<Result<_, _>>()?;
-    Ok(Chapter { heading: section.heading, parts })
+    Ok(Chapter { heading: section.heading, parts, folded: None })
 }
 
 fn part(block: Block, files: &mut Files) -> Result<Part, Error> {

@@ -5,9 +5,11 @@ use std::{
     sync::Arc,
 };
 
-use forecast::{Design, Detail, Extra, Note, Summary};
-use skill::PanelScores;
-use words::Language;
+use forecast::{Date, Design, Detail, Extra, Note, Portrait, Setting, Summary};
+use skill::{PanelScores, Trading};
+use words::{Language, say};
+
+use crate::names;
 
 /// How many symbols get their own figures and tables. The rest appear in the table over all symbols.
 pub const DETAILED_SYMBOLS: usize = 3;
@@ -37,7 +39,9 @@ pub struct Study {
     pub symbols: Vec<Summary>,
     /// The verdict on them as a whole, if there is one.
     pub panel: Option<PanelScores>,
-    /// For each of those, all that was found in its data, grid and forecast, in the study's language.
+    /// What trading on the forecasts would have earned, if that was asked.
+    pub trading: Option<Trading<Date>>,
+    /// For each symbol, all that was found in its data, grid and forecast, in the study's language.
     pub notes: Vec<Vec<String>>,
     /// The notes of all pools on how the grid was fitted to their series.
     pub adaptations: Vec<Note>,
@@ -45,19 +49,36 @@ pub struct Study {
     pub rejected: Vec<(String, String)>,
     /// The first of `symbols` in full, at most [`DETAILED_SYMBOLS`].
     pub details: Vec<Detail>,
+    /// The networks behind each of those, for the appendix.
+    pub portraits: Vec<Portrait>,
     /// The version of the program.
     pub version: String,
 }
 
 impl Study {
+    /// The settings that tell a configuration from the others.
+    pub(crate) fn describe(&self, config: usize) -> String {
+        names::settings_label(&self.design.grid().distinguishing(config), self.language)
+    }
+
+    /// What the configurations of a group share.
+    pub fn group_label(&self, group: usize) -> String {
+        match (self.design.groups()[group].as_slice(), self.language) {
+            (_, Language::English) => self.design.group_label(group),
+            ([], _) => "其他".into(),
+            (settings, language) => names::settings_label(settings, language),
+        }
+    }
+
     /// The inputs of a symbol's best configuration, with the real headers of the columns that they name otherwise.
-    pub fn inputs(&self, Summary { features, .. }: &Summary) -> Vec<String> {
+    pub fn inputs(&self, Summary { features, .. }: &Summary, language: Language) -> Vec<String> {
         let named = |extra: &Extra| {
             let header = |name| self.headers.get(name).filter(|header| !header.eq_ignore_ascii_case(name));
             let headers = BTreeSet::from_iter(extra.columns().filter_map(header));
             headers.into_iter().fold(extra.to_string(), |text, header| format!("{text} [{header}]"))
         };
-        let own = format!("lags({}, {})", features.target.name(), features.lags);
+        let (target, lags) = (names::value_label(&Setting::Target(features.target), language), features.lags);
+        let own = say!(language, "lags({target}, {lags})", "最近 {lags} 期的{target}");
         [own].into_iter().chain(features.extra.iter().map(named)).collect()
     }
 }

@@ -276,7 +276,7 @@ pub(crate) fn median_ratio(rows: &[Summary]) -> Option<f64> {
 }
 
 /// The verdict for a cell of a table.
-pub(crate) fn in_a_word(verdict: Verdict, language: Language) -> &'static str {
+pub fn in_a_word(verdict: Verdict, language: Language) -> &'static str {
     match verdict {
         Verdict::BeatsRandomWalk => language.pick("yes", "是"),
         Verdict::NoBetter => language.pick("no", "否"),

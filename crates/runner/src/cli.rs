@@ -24,6 +24,7 @@ Examples:
   bpcast verify results/hidden_sweep
   bpcast compare experiments/manual_vs_autodiff.toml
   bpcast explain experiments/xor.toml --markdown
+  bpcast explain results/prices/model.json     a row of your data through your own network
 
 Exit codes: 0 done, whatever the verdict; 1 a check failed; 2 bad input.";
 
@@ -49,7 +50,7 @@ enum Command {
     Predict(predict::Arguments),
     /// Set hand-written back-propagation beside burn's autodiff: gradients, training runs and time
     Compare(compare::Arguments),
-    /// Work through a training step of a tiny network, number by number
+    /// Work through a training step of a tiny network, or of a saved model, number by number
     Explain(explain::Arguments),
     /// Recompute a run and compare every file
     Verify(verify::Arguments),

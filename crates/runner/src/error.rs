@@ -77,6 +77,10 @@ impl Error {
         Self { help: format!("{}; {help}", self.help), ..self }
     }
 
+    pub(crate) fn place(&self) -> &str {
+        &self.place.name
+    }
+
     /// The cause alone. It names no folder, so it may go into results.
     pub(crate) fn cause(&self) -> &str {
         &self.cause

@@ -19,10 +19,13 @@ use crate::{
 
 /// Opens the results folder, unless results there would spoil the experiment's data.
 pub(crate) fn open_folder(experiment: &Experiment, path: &Path, access: Access) -> Result<Folder> {
-    let is_data = |other: &Path| match &experiment.data.source {
-        Source::Path(data) => data.canonicalize().is_ok_and(|data| other.canonicalize().ok() == Some(data)),
-        _ => false,
-    };
+    let data = &experiment.data;
+    let sources = || data.rivals.iter().chain(&data.inputs).map(|other| &other.source).chain([&data.source]);
+    let files =
+        Vec::from_iter(sources().filter_map(|source| {
+            if let Source::Path(path) = source { path.canonicalize().ok() } else { None }
+        }));
+    let is_data = |other: &Path| other.canonicalize().is_ok_and(|other| files.contains(&other));
     let refusal = |cause| Err(Error::input(path.display(), cause, "name another folder with --out"));
     if path.is_dir() && is_data(path) {
         return refusal("this is the data's own folder, so the next run would read the results as symbols");

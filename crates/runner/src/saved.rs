@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use forecast::{Model, NextStep, PanelMeans, Series};
+use forecast::{Model, NextStep, PanelMeans, Series, Worked};
 use market::{Cell, Dataset, Source};
 use toml::Value;
 use words::{Language, counted};
@@ -59,7 +59,7 @@ impl SavedModel {
 
     /// The rows of `next` for the data that `document` names.
     pub(crate) fn forecast(&self, mut document: Document) -> Result<Vec<Vec<Cell>>> {
-        let (models, dataset) = (self.models(), self.load(&mut document)?);
+        let (models, dataset) = (self.models(), self.load(&mut document, true)?);
         if models.iter().any(Model::reads_the_panel) {
             say(format!(
                 "note: the panel's means are taken over the {} in this data",
@@ -84,6 +84,14 @@ impl SavedModel {
         Ok(rows)
     }
 
+    /// The last row of the first symbol on its way through the model, with that symbol.
+    pub(crate) fn work_through(&self, mut document: Document, is_given: bool) -> Result<(String, Worked)> {
+        let (models, dataset) = (self.models(), self.load(&mut document, is_given)?);
+        let (model, series) = paired(models, &dataset, &document.place("data.source").name)?[0];
+        let worked = model.work_through(series, &Model::panel_means(models, &dataset.series));
+        Ok((series.symbol.clone(), worked.map_err(|why| Error::input(&series.symbol, why.cause, why.help))?))
+    }
+
     /// Another file for an input is aligned as the networks learnt it, unless its own settings say otherwise.
     fn keep_alignments(&self, document: &mut Document) {
         for (name, stored) in self.file.data.get("inputs").and_then(Value::as_table).into_iter().flatten() {
@@ -99,14 +107,15 @@ impl SavedModel {
         }
     }
 
-    fn load(&self, document: &mut Document) -> Result<Dataset> {
+    /// Unless the data `is_given`, it is that of the run.
+    fn load(&self, document: &mut Document, is_given: bool) -> Result<Dataset> {
         self.keep_alignments(document);
         let mut data = DataSettings::read_alone(document)?;
         let columns = Vec::from_iter(BTreeSet::from_iter(self.models().iter().flat_map(Model::columns)));
         if let Some(path) = &self.path {
             let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-            let given = data.source.clone();
-            relocate(&mut data, folder.unwrap_or(Path::new(".")), Some(given));
+            let given = is_given.then(|| data.source.clone());
+            relocate(&mut data, folder.unwrap_or(Path::new(".")), given);
         } else if let Some(other) = data.inputs.iter().find(|other| {
             other.is_stored
                 && matches!(other.source, Source::Path(_))

@@ -2,7 +2,7 @@
 
 use forecast::{Plan, Pool, Refusal, Series};
 use market::Dataset;
-use words::{Language, counted};
+use words::{Language, count, counted};
 
 use crate::{
     error::{Error, Result},
@@ -24,13 +24,17 @@ pub(crate) struct Survey<'a> {
 impl<'a> Survey<'a> {
     /// With the plan of the run. Fails only if no symbol can be run.
     pub(crate) fn new(experiment: &'a Experiment, dataset: &'a Dataset) -> Result<(Self, Plan<'a>)> {
-        let plan = Plan::new(&experiment.design, &dataset.series);
+        let mut plan = Plan::new(&experiment.design, &dataset.series);
         let refused = |(series, refusal): &(&Series, Refusal)| {
             (series.symbol.clone(), experiment.refusal_on(&series.symbol, refusal))
         };
         let mut rejected: Vec<_> = plan.refused.iter().map(refused).chain(unreadable(dataset)).collect();
         if plan.pools.is_empty() {
             return Err(rejected.swap_remove(0).1);
+        }
+        for rival in &dataset.rivals {
+            plan.add_rival(rival)
+                .map_err(|Refusal { setting, cause, help }| experiment.place(&setting).error(cause, help))?;
         }
         Ok((Self { experiment, dataset, rejected }, plan))
     }
@@ -54,22 +58,33 @@ impl<'a> Survey<'a> {
 
     /// Says what was read, what is wrong with it, and what will be trained.
     pub(crate) fn announce(&self, plan: &Plan) {
-        say(self.dataset.summary());
+        let language = self.experiment.language;
+        say(self.dataset.summary(language));
         let remarks = |(pool, series): (&Pool, &Series)| {
             let prefix =
                 if self.dataset.series.len() > 1 { format!("{}: ", series.symbol) } else { String::new() };
-            let notes = self.early_notes(pool, series, Language::English);
-            (!notes.is_empty()).then(|| notes.iter().map(|note| format!("note: {prefix}{note}\n")).collect())
+            let notes = self.early_notes(pool, series, language);
+            (!notes.is_empty()).then(|| {
+                notes
+                    .iter()
+                    .map(|note| words::say!(language, "note: {prefix}{note}\n", "提示：{prefix}{note}\n"))
+                    .collect()
+            })
         };
         let symbols =
             plan.pools.iter().flat_map(|pool| pool.symbols.iter().map(move |symbol| (pool, symbol.series)));
-        mention(symbols.filter_map(remarks), MOST_MENTIONS);
+        mention(symbols.filter_map(remarks), MOST_MENTIONS, language);
         mention_rejected(&self.rejected, MOST_MENTIONS);
-        let networks = counted(plan.pools.iter().map(Pool::networks).sum(), "network");
-        say(format!(
-            "{networks} from a grid of {}",
-            counted(self.experiment.design.grid().configs.len(), "configuration")
-        ));
+        let (networks, configs) =
+            (plan.pools.iter().map(Pool::networks).sum(), self.experiment.design.grid().configs.len());
+        say(match language {
+            Language::English => format!(
+                "{} from a grid of {}",
+                counted(networks, "network"),
+                counted(configs, "configuration")
+            ),
+            Language::Chinese => format!("共 {} 组配置、{} 个网络", count(configs), count(networks)),
+        });
     }
 }
 
@@ -79,12 +94,21 @@ pub(crate) fn unreadable(dataset: &Dataset) -> Vec<(String, Error)> {
 }
 
 pub(crate) fn mention_rejected(rejected: &[(String, Error)], most: usize) {
-    mention(rejected.iter().map(|(symbol, error)| format!("warning: {symbol} is left out: {error}")), most);
+    mention(
+        rejected.iter().map(|(symbol, error)| format!("warning: {symbol} is left out: {error}")),
+        most,
+        Language::English,
+    );
 }
 
-pub(crate) fn mention(mut symbols: impl Iterator<Item = String>, most: usize) {
+pub(crate) fn mention(mut symbols: impl Iterator<Item = String>, most: usize, language: Language) {
     symbols.by_ref().take(most).for_each(say);
     if let more @ 1.. = symbols.count() {
-        say(format!("... and likewise {}; summary.json has them all.", counted(more, "more symbol")));
+        let more = language.pick(counted(more, "more symbol"), count(more));
+        say(words::say!(
+            language,
+            "... and likewise {more}; summary.json has them all.",
+            "……另有 {more} 个标的有类似提示，详见 summary.json。"
+        ));
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::baseline::{Baseline, Rivals};
+use crate::baseline::{Baseline, Benchmarks};
 use crate::diebold_mariano::{TestResult, diebold_mariano};
 use crate::direction::Directions;
 use crate::forecasts::Forecasts;
@@ -88,12 +88,12 @@ impl StepScores {
 /// If `linear` differs from `forecasts` in origins or steps.
 pub fn assess(
     series: &[f64],
-    rivals: Option<&Rivals>,
+    benchmarks: Option<&Benchmarks>,
     forecasts: &Forecasts,
     linear: Option<&Forecasts>,
 ) -> Assessment {
     let (origins, horizon) = (forecasts.origins(), forecasts.steps);
-    let naive = Baseline::all(series, rivals, origins.clone(), horizon);
+    let naive = Baseline::all(series, benchmarks, origins.clone(), horizon);
     let own = Scaled::new(series, forecasts);
     let rivals: Vec<_> = naive.iter().map(|(name, table)| (*name, Scaled::new(series, table))).collect();
     let linear = linear.map(|linear| {

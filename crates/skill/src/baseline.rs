@@ -30,7 +30,7 @@ pub enum Baseline {
 
 /// What adds further baselines to those that any series has.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Rivals {
+pub struct Benchmarks {
     /// The rows in a season, of which there are two before the first origin.
     pub season: Option<usize>,
     /// HAR's forecasts, from the same origins as those that are tested.
@@ -39,9 +39,9 @@ pub struct Rivals {
 
 impl Baseline {
     /// Every baseline that applies to `series`, with its forecasts; the random walk comes first.
-    pub(crate) fn all(
+    pub fn all(
         series: &[f64],
-        rivals: Option<&Rivals>,
+        benchmarks: Option<&Benchmarks>,
         origins: Range<usize>,
         steps: usize,
     ) -> Vec<(Self, Forecasts)> {
@@ -62,7 +62,7 @@ impl Baseline {
             all.push((Self::Growth, table(&|last, step| last * factors[step])));
         }
         all.push((Self::Mean, table(&|_, _| level)));
-        if let Some(season) = rivals.and_then(|rivals| rivals.season) {
+        if let Some(season) = benchmarks.and_then(|benchmarks| benchmarks.season) {
             let seasonal_drift =
                 mean(known.iter().zip(&known[season..]).map(|(before, after)| after - before));
             for (name, drift) in [(Self::Seasonal, 0.0), (Self::SeasonalDrift, seasonal_drift)] {
@@ -73,7 +73,7 @@ impl Baseline {
                 all.push((name, Forecasts::from_fn(origins.clone(), steps, forecast)));
             }
         }
-        all.extend(rivals.and_then(|rivals| rivals.har.clone()).map(|har| (Self::Har, har)));
+        all.extend(benchmarks.and_then(|benchmarks| benchmarks.har.clone()).map(|har| (Self::Har, har)));
         all
     }
 }

@@ -1,10 +1,20 @@
-//! Upper tails of the normal and Student's t distributions, on libm for the same bits everywhere.
+//! Upper tails of the normal, chi-square and Student's t distributions, on libm for the same bits everywhere.
 
 use std::f64::consts::SQRT_2;
 
 /// `P(Z > z)` for a standard normal `Z`.
 pub(crate) fn normal_tail(z: f64) -> f64 {
     0.5 * libm::erfc(z / SQRT_2)
+}
+
+/// `P(χ² > x) = exp(−x/2) Σₖ (x/2)ᵏ / k!` over `k` below half the degrees of `freedom`, which are even.
+pub(crate) fn chi_square_tail(x: f64, freedom: usize) -> f64 {
+    let terms = (0..freedom / 2).scan(1.0, |term, k| {
+        let own = *term;
+        *term *= x / 2.0 / (k + 1) as f64;
+        Some(own)
+    });
+    libm::exp(-x / 2.0) * terms.sum::<f64>()
 }
 
 /// `P(T > t)` with `ν` degrees of freedom: for positive `t`, `½ Iₓ(ν/2, ½)` at `x = ν / (ν + t²)`.

@@ -81,11 +81,7 @@ impl Forecasts {
     }
 
     /// Actual minus forecast at one step, origin by origin.
-    pub(crate) fn errors_at<'a>(
-        &'a self,
-        series: &'a [f64],
-        step: usize,
-    ) -> impl Iterator<Item = f64> + Clone + 'a {
+    pub fn errors_at<'a>(&'a self, series: &'a [f64], step: usize) -> impl Iterator<Item = f64> + Clone + 'a {
         self.origins().map(move |origin| series[origin + step] - self.get(origin, step))
     }
 }

@@ -10,6 +10,9 @@
 //! | Did any configuration of the grid win? | [`compact_errors`], then [`grid_p_value`] |
 //! | What if several symbols or groups were tested? | [`holm`] |
 //! | Did a panel win as a whole? | [`PanelLosses`] |
+//! | Which of several forecasts is better? | [`compare`], [`Duel`] |
+//! | Would trading on it have paid? | [`Book`] |
+//! | What is the series like? | [`Description`] |
 //! | How far off may a forecast be? | [`intervals`] |
 //! | What is wrong with it? | [`diagnose`] |
 //!
@@ -28,6 +31,8 @@
 
 mod assessment;
 mod baseline;
+mod comparison;
+mod description;
 mod diagnosis;
 mod diebold_mariano;
 mod direction;
@@ -41,10 +46,14 @@ pub mod moments;
 mod panel;
 mod scale;
 mod spa;
+mod trading;
+mod unit_root;
 mod verdict;
 
 pub use assessment::{Assessment, BaselineScores, StepScores, assess};
-pub use baseline::{Baseline, Rivals};
+pub use baseline::{Baseline, Benchmarks};
+pub use comparison::{Compared, Duel, compare};
+pub use description::{Description, LJUNG_BOX_LAGS};
 pub use diagnosis::{Symptom, diagnose};
 pub use diebold_mariano::{TestResult, minimum_origins};
 pub use floor::floors;
@@ -53,4 +62,6 @@ pub use intervals::{COVERAGE, Calibration, Intervals, intervals};
 pub use measures::{Measures, Postreg};
 pub use panel::{PanelLosses, PanelScores};
 pub use spa::{compact_errors, grid_p_value};
+pub use trading::{Account, Book, Period, Trading};
+pub use unit_root::UnitRoot;
 pub use verdict::{SIGNIFICANCE, Verdict, holm, is_win, smallest_corrected};

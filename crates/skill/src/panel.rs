@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::baseline::{Baseline, Rivals};
+use crate::baseline::{Baseline, Benchmarks};
 use crate::diebold_mariano::{TestResult, diebold_mariano};
 use crate::forecasts::Forecasts;
 use crate::loss::scaled_errors;
 use crate::moments::finite;
-use crate::verdict::smallest_corrected;
+use crate::verdict::{holm, smallest_corrected};
 
 /// Losses are summed as integers in these units, so that the order of the symbols changes no bit.
 const UNIT: f64 = (1_u64 << 40) as f64;
@@ -28,8 +28,14 @@ struct Sums {
     symbols: u32,
 }
 
-/// A naive baseline, or none for the linear model.
-type Rival = Option<Baseline>;
+/// What a panel's forecasts are held against.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rival {
+    Naive(Baseline),
+    Linear,
+    /// A forecast from elsewhere, by its place.
+    Given(usize),
+}
 
 /// The scaled squared errors of many symbols, by rival, date of origin and step.
 pub struct PanelLosses<Date>(BTreeMap<Rival, BTreeMap<Date, Vec<Sums>>>);
@@ -51,6 +57,9 @@ pub struct PanelScores {
     pub linear_ratio: Option<f64>,
     /// Against the linear model.
     pub p_value_linear: Option<f64>,
+    /// The error over that of each forecast from elsewhere, and the p-value against it, corrected for their number.
+    #[serde(skip)]
+    pub rivals: Vec<(Option<f64>, Option<f64>)>,
 }
 
 impl<Date> Default for PanelLosses<Date> {
@@ -60,26 +69,27 @@ impl<Date> Default for PanelLosses<Date> {
 }
 
 impl<Date: Copy + Ord> PanelLosses<Date> {
-    /// Adds one symbol, whose rows have these `dates`.
+    /// Adds one symbol, whose rows have these `dates`. Forecasts that are `given` from elsewhere may have fewer steps.
     pub fn add(
         &mut self,
         dates: &[Date],
         series: &[f64],
-        rivals: &Rivals,
+        benchmarks: &Benchmarks,
         forecasts: &Forecasts,
         linear: Option<&Forecasts>,
+        given: &[&Forecasts],
     ) {
         let (own, steps) = (scaled_errors(series, forecasts), forecasts.steps);
-        let naive = Baseline::all(series, Some(rivals), forecasts.origins(), steps);
-        for (rival, table) in
-            naive.iter().map(|(name, table)| (Some(*name), table)).chain(linear.map(|table| (None, table)))
-        {
+        let naive = Baseline::all(series, Some(benchmarks), forecasts.origins(), steps);
+        let naive = naive.iter().map(|(name, table)| (Rival::Naive(*name), table));
+        let given = given.iter().enumerate().map(|(at, &table)| (Rival::Given(at), table));
+        for (rival, table) in naive.chain(linear.map(|table| (Rival::Linear, table))).chain(given) {
             let (by_date, theirs) = (self.0.entry(rival).or_default(), scaled_errors(series, table));
             for (origin, (own, theirs)) in
-                forecasts.origins().zip(own.chunks(steps).zip(theirs.chunks(steps)))
+                forecasts.origins().zip(own.chunks(steps).zip(theirs.chunks(table.steps)))
             {
                 let path = by_date.entry(dates[origin]).or_default();
-                path.resize(path.len().max(steps), Sums::default());
+                path.resize(path.len().max(table.steps), Sums::default());
                 for (sums, (own, theirs)) in path.iter_mut().zip(own.iter().zip(theirs)) {
                     sums.own += loss(*own);
                     sums.rival += loss(*theirs);
@@ -91,10 +101,13 @@ impl<Date: Copy + Ord> PanelLosses<Date> {
 
     /// None if no symbol has a forecast.
     pub fn scores(&self) -> Option<PanelScores> {
-        let walk = self.0.get(&Some(Baseline::RandomWalk))?;
+        let walk = self.0.get(&Rival::Naive(Baseline::RandomWalk))?;
         let steps = 1..=walk.values().map(Vec::len).max()?;
         let weakest = |step| {
-            let tests = self.0.keys().filter_map(|&rival| Some((rival?, self.test(rival, step)?)));
+            let tests = self.0.keys().filter_map(|&rival| match rival {
+                Rival::Naive(name) => Some((name, self.test(rival, step)?)),
+                _ => None,
+            });
             tests.min_by(|a, b| a.1.statistic.total_cmp(&b.1.statistic))
         };
         let by_step = Vec::from_iter(steps.clone().map(weakest));
@@ -103,14 +116,19 @@ impl<Date: Copy + Ord> PanelLosses<Date> {
             .flatten()
             .min_by(|a, b| a.1.p_value.total_cmp(&b.1.p_value))
             .map(|(name, _)| *name);
+        let against =
+            |rival| smallest_corrected(steps.clone().map(|step| Some(self.test(rival, step)?.p_value)));
+        let given = Vec::from_iter(self.0.keys().copied().filter(|rival| matches!(rival, Rival::Given(_))));
+        let p_values = holm(&Vec::from_iter(given.iter().copied().map(against)));
         Some(PanelScores {
             origins: walk.len(),
-            rmse_ratio: self.ratio(Some(Baseline::RandomWalk)),
+            rmse_ratio: self.ratio(Rival::Naive(Baseline::RandomWalk)),
             p_value: smallest_corrected(by_step.iter().map(|test| Some(test.as_ref()?.1.p_value))),
             hardest,
-            hardest_ratio: hardest.and_then(|name| self.ratio(Some(name))),
-            linear_ratio: self.ratio(None),
-            p_value_linear: smallest_corrected(steps.map(|step| Some(self.test(None, step)?.p_value))),
+            hardest_ratio: hardest.and_then(|name| self.ratio(Rival::Naive(name))),
+            linear_ratio: self.ratio(Rival::Linear),
+            p_value_linear: against(Rival::Linear),
+            rivals: given.iter().map(|&rival| self.ratio(rival)).zip(p_values).collect(),
         })
     }
 

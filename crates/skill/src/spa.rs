@@ -6,7 +6,7 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
-use crate::baseline::{Baseline, Rivals};
+use crate::baseline::{Baseline, Benchmarks};
 use crate::diebold_mariano::{minimum_origins, on_gains};
 use crate::forecasts::Forecasts;
 use crate::loss::{Gains, losses_at, scaled_errors};
@@ -34,7 +34,7 @@ pub fn compact_errors(series: &[f64], forecasts: &Forecasts) -> Vec<f32> {
 /// The order of the configurations does not matter.
 pub fn grid_p_value(
     series: &[f64],
-    rivals: Option<&Rivals>,
+    benchmarks: Option<&Benchmarks>,
     first_origin: usize,
     steps: usize,
     errors: &[&[f32]],
@@ -44,7 +44,7 @@ pub fn grid_p_value(
     let origins = length.checked_div(steps)?;
     let tested_steps = (1..=steps).take_while(|&step| origins >= minimum_origins(step)).last()?;
     let resamples = Resamples::draw(origins, tested_steps, seed);
-    let baselines = Baseline::all(series, rivals, first_origin..first_origin + origins, steps);
+    let baselines = Baseline::all(series, benchmarks, first_origin..first_origin + origins, steps);
     let p_values = baselines.iter().map(|(_, baseline)| {
         // Rounded as the configurations' were, so that a copy of the baseline ties with it.
         let baseline_errors = compact_errors(series, baseline);

@@ -6,6 +6,7 @@ mod inputs;
 mod least_squares;
 mod released;
 mod same_bits;
+mod search;
 mod stopping;
 mod textbook;
 mod trainers;

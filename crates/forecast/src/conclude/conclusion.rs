@@ -41,6 +41,8 @@ pub(crate) struct Conclusion {
     /// Of the last fold's chosen configurations.
     pub(crate) curves: BTreeMap<usize, Vec<Curve>>,
     pub(crate) model: Model,
+    /// Its members as their trials left them.
+    pub(crate) trials: Vec<Member>,
     /// On the grid and its training.
     pub(crate) notes: Vec<Note>,
     pub(crate) symbols: Vec<Judged>,
@@ -98,8 +100,8 @@ struct Tested {
     failed: BTreeSet<usize>,
     /// From the first fold: each symbol's forecasts that set its first intervals.
     calibration: Option<Vec<Forecasts>>,
-    /// From the last: the overall choice for past the end, and the curves.
-    last: Option<(Vec<Member>, Curves)>,
+    /// From the last: the overall choice in its trials and for past the end, and the curves.
+    last: Option<([Vec<Member>; 2], Curves)>,
 }
 
 /// Of each chosen configuration's repeats.
@@ -116,13 +118,15 @@ impl Tested {
             linear,
         };
         let (symbols, chosen) = (pool.symbols.par_iter(), &forecasters.chosen);
-        let members =
-            || selection.overall.iter().map(|candidate| chosen.member(candidate.config, Span::All).clone());
+        let members = |span| {
+            selection.overall.iter().map(|candidate| chosen.member(candidate.config, span).clone()).collect()
+        };
         Ok(Self {
             blocks: symbols.clone().map(|symbol| forecasters.block(symbol)).collect(),
             failed: chosen.failed.clone(),
             calibration: (fold == 0).then(|| symbols.map(|symbol| forecasters.calibration(symbol)).collect()),
-            last: (fold + 1 == pool.folds.len()).then(|| (members().collect(), chosen.curves())),
+            last: (fold + 1 == pool.folds.len())
+                .then(|| ([Span::Trials, Span::All].map(members), chosen.curves())),
         })
     }
 }
@@ -149,7 +153,7 @@ impl Conclusion {
         );
 
         let calibration = folds[0].calibration.take().expect("the first fold has it");
-        let (members, curves) =
+        let ([trials, members], curves) =
             folds.last_mut().and_then(|fold| fold.last.take()).expect("the last fold has them");
         let mut by_fold = Vec::from_iter(folds.into_iter().map(|fold| fold.blocks.into_iter()));
         let blocks = Vec::from_iter(
@@ -173,6 +177,6 @@ impl Conclusion {
             judged.next = next;
             judged.notes.extend(notes);
         });
-        Self { selections, curves, model, notes, symbols }
+        Self { selections, curves, model, trials, notes, symbols }
     }
 }

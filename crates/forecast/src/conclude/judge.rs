@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use features::is_interpolated;
+use features::{Features, is_interpolated};
 use serde::{Deserialize, Serialize};
-use skill::{Assessment, Forecasts, Intervals, Rivals};
+use skill::{Assessment, Benchmarks, Duel, Forecasts, Intervals, moments::standard_deviation};
 
 use super::{linear, retrain::Curve, test_period::Block};
 use crate::{
@@ -26,6 +26,8 @@ pub struct Choice {
     pub forecasts: Forecasts,
     /// Their scores, with no correction for other groups or symbols.
     pub assessment: Assessment,
+    /// The standard deviation of the one-step test RMSE over its first repeats, each forecasting alone.
+    pub spread: Option<f64>,
     /// One for each repeat of `best`. A pool's symbols share them, so they are stored apart.
     #[serde(skip)]
     pub curves: Vec<Curve>,
@@ -46,7 +48,10 @@ pub(crate) struct Judged {
     pub(crate) choice: Choice,
     pub(crate) groups: Vec<Choice>,
     pub(crate) linear: Option<Forecasts>,
-    pub(crate) rivals: Rivals,
+    pub(crate) linear_inputs: Option<Features>,
+    /// Against each of the symbol's rivals.
+    pub(crate) duels: Vec<Duel>,
+    pub(crate) benchmarks: Benchmarks,
     pub(crate) p_value_grid: Option<f64>,
     pub(crate) single_repeats: Option<SingleRepeats>,
     pub(crate) intervals: Intervals,
@@ -64,32 +69,40 @@ pub(super) fn judge(
     calibration: &Forecasts,
 ) -> Judged {
     let series = &symbol.series.values;
-    let rivals_at = |steps| Rivals {
+    let benchmarks_at = |steps| Benchmarks {
         season: symbol.season,
         har: pool.design.spec().is_volatility.then(|| linear::har(symbol, steps)),
     };
-    let rivals = BTreeMap::from_iter(
+    let benchmarks = BTreeMap::from_iter(
         BTreeSet::from_iter(pool.all_features().map(|each| each.steps))
             .into_iter()
-            .map(|steps| (steps, rivals_at(steps))),
+            .map(|steps| (steps, benchmarks_at(steps))),
     );
     let joined = |of: &dyn Fn(&Block) -> Option<&Forecasts>| {
         Some(Forecasts::joined(blocks.iter().map(|block| of(block).cloned()).collect::<Option<Vec<_>>>()?))
     };
-    let linear = joined(&|block| block.linear.as_ref());
+    let linear = joined(&|block| Some(&block.linear.as_ref()?.1));
+    let linear_inputs =
+        BTreeSet::from_iter(blocks.iter().filter_map(|block| Some(&block.linear.as_ref()?.0)));
     let void = interpolated(pool, symbol);
     let choice_of = |group: Option<usize>| {
         let forecasts =
             joined(&|block| group.map_or(Some(&block.overall), |group| block.groups[group].as_ref()))?;
         let linear = linear.as_ref().filter(|linear| linear.steps == forecasts.steps);
-        let mut assessment = skill::assess(series, Some(&rivals[&forecasts.steps]), &forecasts, linear);
+        let mut assessment = skill::assess(series, Some(&benchmarks[&forecasts.steps]), &forecasts, linear);
         void.iter().for_each(|_| assessment.withdraw_tests());
-        Some(Choice { group, best: last.of(group)[0], forecasts, assessment, curves: Vec::new() })
+        let origins = forecasts.origins().len() as f64;
+        let rmse = |repeat: usize| {
+            (blocks.iter().map(|block| block.repeat_squares[&group][repeat]).sum::<f64>() / origins).sqrt()
+        };
+        let spread = standard_deviation(&Vec::from_iter((0..blocks[0].singles.len()).map(rmse)))
+            .filter(|spread| spread.is_finite());
+        Some(Choice { group, best: last.of(group)[0], forecasts, assessment, spread, curves: Vec::new() })
     };
     let choice = choice_of(None).expect("every fold has an overall choice");
     let wins_alone = |&repeat: &usize| {
         let forecasts = Forecasts::joined(blocks.iter().map(|block| block.singles[repeat].clone()));
-        skill::is_win(skill::assess(series, Some(&rivals[&pool.steps]), &forecasts, None).p_value)
+        skill::is_win(skill::assess(series, Some(&benchmarks[&pool.steps]), &forecasts, None).p_value)
     };
     let of = blocks[0].singles.len();
     let is_win = skill::is_win(choice.assessment.p_value);
@@ -101,12 +114,18 @@ pub(super) fn judge(
     notes.extend(incomplete.map(|(origins, first)| Note::MissingInput { origins, first }));
     notes.extend(abandoned.map(|(origins, first)| Note::SatOut { origins, first }));
     notes.extend(void.clone());
+    let duel = |(_, rival): &(String, Forecasts)| {
+        let duel = Duel::new(series, &choice.forecasts, rival);
+        Duel { p_value: duel.p_value.filter(|_| void.is_none()), ..duel }
+    };
     Judged {
+        duels: symbol.rivals.iter().map(duel).collect(),
+        linear_inputs: linear_inputs.first().filter(|_| linear_inputs.len() == 1).map(|&only| only.clone()),
         groups: (0..last.groups.len()).map(Some).filter_map(choice_of).collect(),
-        p_value_grid: grid_p_value(pool, symbol, errors, &rivals).filter(|_| void.is_none()),
+        p_value_grid: grid_p_value(pool, symbol, errors, &benchmarks).filter(|_| void.is_none()),
         single_repeats: is_win.then(|| SingleRepeats { wins: (0..of).filter(wins_alone).count(), of }),
         intervals: skill::intervals(series, calibration, &choice.forecasts),
-        rivals: rivals[&pool.steps].clone(),
+        benchmarks: benchmarks[&pool.steps].clone(),
         next: Vec::new(),
         choice,
         linear,
@@ -120,27 +139,24 @@ fn grid_p_value(
     pool: &Pool,
     symbol: &SymbolPlan,
     errors: &BTreeMap<usize, Vec<f32>>,
-    rivals: &BTreeMap<usize, Rivals>,
+    benchmarks: &BTreeMap<usize, Benchmarks>,
 ) -> Option<f64> {
-    let test = |(&steps, rivals): (&usize, &Rivals)| {
-        let origins: usize = symbol.folds.iter().map(|fold| fold.test_origins(steps).len()).sum();
+    let test = |(&steps, benchmarks): (&usize, &Benchmarks)| {
+        let origins = symbol.test_origins(steps);
         let whole = errors.iter().filter(|(config, errors)| {
-            pool.features(**config).steps == steps && errors.len() == origins * steps
+            pool.features(**config).steps == steps && errors.len() == origins.len() * steps
         });
-        let (errors, first) = (
-            Vec::from_iter(whole.map(|(_, errors)| errors.as_slice())),
-            symbol.folds[0].test_origins(1).start,
-        );
+        let errors = Vec::from_iter(whole.map(|(_, errors)| errors.as_slice()));
         skill::grid_p_value(
             &symbol.series.values,
-            Some(rivals),
-            first,
+            Some(benchmarks),
+            origins.start,
             steps,
             &errors,
             pool.design.spec().seed,
         )
     };
-    skill::smallest_corrected(rivals.iter().map(test))
+    skill::smallest_corrected(benchmarks.iter().map(test))
 }
 
 /// The note, if the test rows of the series or of one of its inputs hold the future.

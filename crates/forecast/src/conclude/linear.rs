@@ -3,8 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use bp::Activation;
-use features::{Features, Inputs, Mode, PanelMeans, Scale, Target, Windows};
+use features::{Features, Inputs, Mode, PanelMeans, Target, Windows};
 use rayon::prelude::*;
 use skill::{Forecasts, moments::rms};
 
@@ -17,17 +16,19 @@ use crate::{
 };
 
 /// A hybrid without its network is such a model.
-const LINEAR: Recipe =
-    Recipe { scale: Scale::Zscore, hybrid: true, output: Activation::Linear, shuffle: false };
+fn recipe() -> Recipe {
+    Recipe { hybrid: true, ..Recipe::default() }
+}
 
 /// Least squares, ready for one fold's test block.
-pub(super) struct Linear<'a>(&'a Features, Preprocessor);
+pub(super) struct Linear<'a>(pub(super) &'a Features, Preprocessor);
 
 impl<'a> Linear<'a> {
     /// None if nothing can be fitted.
     pub(super) fn new(pool: &'a Pool, fold: usize) -> Option<Self> {
-        let fit =
-            |features, span| Some(Windowed::of(pool, features, LINEAR, fold, span)?.problem.preprocessor);
+        let fit = |features, span| {
+            Some(Windowed::of(pool, features, recipe(), (fold, span), None)?.problem.preprocessor)
+        };
         let pooling = Pooling::new(pool, fold);
         let validation_rmse = |&features: &&'a Features| {
             let linear = fit(features, Span::Trials)?;
@@ -74,7 +75,7 @@ pub(super) fn har(symbol: &SymbolPlan, steps: usize) -> Forecasts {
         inputs.add_training(&fold.before_test(), &mut windows);
         match Some(windows)
             .filter(|all| !Pool::are_too_few(&features, all.count()))
-            .and_then(|all| Problem::new(LINEAR, 0, all, None))
+            .and_then(|all| Problem::new(recipe(), 0, None, all, None))
         {
             Some(problem) => Forecaster::new(&problem.preprocessor, &inputs, origins).forecast(None),
             None => Forecasts::random_walk(&symbol.series.values, origins, steps),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bp::{CurvePoint, Job, Stop, Trained};
+use bp::{CurvePoint, Start, Stop, Trained};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +21,8 @@ pub struct Curve {
     pub points: Vec<CurvePoint>,
     /// The epoch whose weights were kept.
     pub best_epoch: usize,
+    /// The least error by each generation of the search for its start; empty without one.
+    pub search: Vec<f64>,
 }
 
 /// One fold's chosen configurations, by their places in the grid.
@@ -54,9 +56,8 @@ impl Chosen {
         let for_tests = configs.iter().filter(|_| for_tests).map(|&config| (config, Span::BeforeTest));
         let for_next = selection.overall.iter().filter(|_| for_next && fold + 1 == pool.folds.len());
         let again = Vec::from_iter(for_next.map(|candidate| (candidate.config, Span::All)).chain(for_tests));
-        let retrain = |&(config, span): &(usize, Span)| {
-            retrain(pool, config, fold, span, &tried[&config].repeats, step)
-        };
+        let retrain =
+            |&(config, span): &(usize, Span)| retrain(pool, config, fold, span, &tried[&config], step);
         let members: Vec<_> =
             again.par_iter().with_min_len(pool.at_a_time()).map(retrain).collect::<Result<_>>()?;
         let mut chosen = Self { tried, ..Self::default() };
@@ -75,29 +76,29 @@ impl Chosen {
 
     /// Of each configuration's repeats.
     pub(super) fn curves(&self) -> BTreeMap<usize, Vec<Curve>> {
-        let curve = |repeat: &Trained| Curve { points: repeat.curve.clone(), best_epoch: repeat.best_epoch };
-        self.tried
-            .iter()
-            .map(|(&config, tried)| (config, tried.repeats.iter().map(curve).collect()))
-            .collect()
+        let curve = |(repeat, start): (&Trained, &Start)| Curve {
+            points: repeat.curve.clone(),
+            best_epoch: repeat.best_epoch,
+            search: start.errors.clone(),
+        };
+        let curves = |tried: &Tried| tried.repeats.iter().zip(&*tried.starts).map(curve).collect();
+        self.tried.iter().map(|(&config, tried)| (config, curves(tried))).collect()
     }
 }
 
-/// Trains each repeat on `span`, from its own start, for as many epochs as were best in its trial.
-/// None if one diverges, or the rows hold no window.
+/// Trains each repeat again, on `span`. None if one diverges, or the rows hold no window.
 fn retrain(
     pool: &Pool,
     config: usize,
     fold: usize,
     span: Span,
-    trials: &[Trained],
+    Tried { starts, repeats, member }: &Tried,
     step: &Step,
 ) -> Result<Option<Member>> {
-    let Some(rows) = Windowed::new(pool, config, fold, span) else { return Ok(None) };
-    let mut jobs = rows.jobs(config);
-    for (Job { training, .. }, trial) in jobs.iter_mut().zip(trials) {
-        (training.epochs, training.patience, training.goal) = (trial.best_epoch, 0, 0.0);
-    }
+    let Some(rows) = Windowed::new(pool, config, fold, span, Some(&member.preprocessor)) else {
+        return Ok(None);
+    };
+    let jobs = rows.problem.retraining_jobs(pool.config(config), pool.design.spec().seed, starts, repeats);
     let survivor = |trained: Trained| (trained.stop != Stop::Diverged).then_some(trained.network);
     let networks: Option<_> = step.train(&rows, &jobs)?.into_iter().map(survivor).collect();
     Ok(networks.map(|networks| rows.member(networks)))

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use features::Features;
 use skill::Forecasts;
 
 use super::{linear::Linear, retrain::Chosen};
@@ -20,7 +21,9 @@ pub(super) struct Block {
     pub(super) singles: Vec<Forecasts>,
     /// None for a group of which nothing is left.
     pub(super) groups: Vec<Option<Forecasts>>,
-    pub(super) linear: Option<Forecasts>,
+    /// The sums of the squared one-step errors of each of the first repeats alone, by group.
+    pub(super) repeat_squares: BTreeMap<Option<usize>, Vec<f64>>,
+    pub(super) linear: Option<(Features, Forecasts)>,
     /// The origins at which some of the overall choice lacks an input.
     pub(super) incomplete: BTreeSet<usize>,
     /// Those at which all of it sits out.
@@ -56,14 +59,29 @@ impl Forecasters<'_> {
         let mean = |choice: &[Candidate]| {
             ballot(choice).combined(how, series, |vote| &vote.forecasts).floored(&floors)
         };
-        let overall = ballot(&selection.overall);
-        let single =
-            |repeat: usize| overall.combined(how, series, |vote| &vote.singles[repeat]).floored(&floors);
+        let singles =
+            |choice: &[Candidate]| {
+                let (ballot, count) =
+                    (ballot(choice), choice.first().map_or(0, |best| votes[&best.config].singles.len()));
+                Vec::from_iter((0..count).map(|repeat| {
+                    ballot.combined(how, series, |vote| &vote.singles[repeat]).floored(&floors)
+                }))
+            };
+        let squares = |singles: &[Forecasts]| {
+            singles
+                .iter()
+                .map(|single| single.errors_at(series, 1).map(|error| error * error).sum())
+                .collect()
+        };
+        let (overall, own) = (ballot(&selection.overall), singles(&selection.overall));
+        let of_groups =
+            selection.groups.iter().enumerate().map(|(at, group)| (Some(at), squares(&singles(group))));
         Block {
             overall: mean(&selection.overall),
-            singles: (0..overall.0[0].singles.len()).map(single).collect(),
+            repeat_squares: of_groups.chain([(None, squares(&own))]).collect(),
+            singles: own,
             groups: selection.groups.iter().map(|group| (!group.is_empty()).then(|| mean(group))).collect(),
-            linear: linear.as_ref().map(|linear| linear.forecast(pool, symbol, *fold)),
+            linear: linear.as_ref().map(|linear| (linear.0.clone(), linear.forecast(pool, symbol, *fold))),
             abandoned: overall.abandoned().collect(),
             incomplete,
         }

@@ -1,6 +1,6 @@
 //! A choice as it is saved, and its forecast past the end of a series.
 
-use features::{Extra, Inputs, PanelMeans, Series, Target};
+use features::{Date, Extra, PanelMeans, Series, Target};
 use serde::{Deserialize, Serialize};
 
 use super::{member::Member, source::Source, vote::Ballot};
@@ -30,6 +30,8 @@ pub struct NextStep {
     pub forecast: f64,
     /// The lower and upper ends of its interval.
     pub bounds: Option<(f64, f64)>,
+    /// When that will be, by the series' own calendar; holidays are unknown.
+    pub date: Option<Date>,
 }
 
 impl Model {
@@ -38,6 +40,11 @@ impl Model {
         let fits =
             |member: &Member| member.is_whole() && member.features.steps == self.members[0].features.steps;
         !self.members.is_empty() && self.members.iter().all(fits)
+    }
+
+    /// How many networks it holds.
+    pub fn networks(&self) -> usize {
+        self.members.iter().map(|member| member.networks.len()).sum()
     }
 
     /// The columns that a series needs beside its values.
@@ -83,13 +90,7 @@ impl Model {
         let other_scale = trained_on.and_then(|own| own.other_scale(&Source::of(series)));
         let (mut votes, mut is_complete) = (Vec::new(), true);
         for member in &self.members {
-            let inputs = Inputs::new(&member.features, series, means).map_err(|missing| {
-                Refusal::new(
-                    "data.source",
-                    missing,
-                    "give data with the columns that the model was trained on",
-                )
-            })?;
+            let inputs = member.inputs(series, means)?;
             is_complete &= inputs.is_complete(last);
             let mut vote = member.vote(&inputs, last..last + 1, self.combine);
             vote.takes_part[0] &=
@@ -99,12 +100,14 @@ impl Model {
         let ballot = Ballot(votes.iter().collect());
         let floor =
             self.trained_on.as_ref().map_or(f64::NEG_INFINITY, |_| skill::floors(&series.values)[last]);
+        let dates = features::dates_after(&series.dates, self.members[0].features.steps);
         let step = |(step, forecast): (usize, f64)| {
             let forecast = forecast.max(floor);
             NextStep {
                 step,
                 forecast,
                 bounds: self.calibration.bounds(&series.values, step, forecast, floor),
+                date: dates.get(step - 1).copied(),
             }
         };
         let path = ballot.combined(self.combine, &series.values, |vote| &vote.forecasts).values;

@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use bp::Network;
-use features::{Domain, Features, Inputs, Mode, Scaler};
+use features::{Domain, Features, Inputs, Mode, PanelMeans, Pca, Scaler, Series};
 use serde::{Deserialize, Serialize};
 use skill::{Forecasts, moments::average};
 
 use super::vote::Vote;
 use crate::{
+    error::Refusal,
     regressor::{Prepared, Preprocessor},
     spec::{Combine, limits},
 };
@@ -65,6 +66,16 @@ pub(crate) struct Member {
 }
 
 impl Member {
+    pub(super) fn inputs<'a>(
+        &'a self,
+        series: &'a Series,
+        means: &PanelMeans,
+    ) -> Result<Inputs<'a>, Refusal> {
+        let help = "give data with the columns that the model was trained on";
+        Inputs::new(&self.features, series, means)
+            .map_err(|missing| Refusal::new("data.source", missing, help))
+    }
+
     /// Its forecasts, and the origins at which it knows enough to take part.
     pub(crate) fn vote(&self, inputs: &Inputs, origins: Range<usize>, how: Combine) -> Vote {
         let forecaster = Forecaster::new(&self.preprocessor, inputs, origins.clone());
@@ -83,14 +94,11 @@ impl Member {
     /// Whether its parts agree in every size, as those read from a file may not.
     pub(super) fn is_whole(&self) -> bool {
         let Self { features, preprocessor, networks, .. } = self;
-        let shape_of = |network: &Network| (network.architecture().inputs, network.architecture().outputs);
         [features.lags, features.steps].iter().all(|size| limits::STEPS.contains(size))
             && (features.mode != Mode::SingleStep || features.steps == 1)
             && features.unknown_future().is_none()
-            && preprocessor.input_scaler.fits(features.input_count())
-            && preprocessor.target_scaler.fits(features.output_count())
-            && !networks.is_empty()
-            && preprocessor.linear.iter().chain(networks).all(|network| shape_of(network) == features.shape())
+            && preprocessor.fits(networks)
+            && preprocessor.shape() == features.shape()
     }
 }
 
@@ -104,6 +112,7 @@ struct Saved {
 #[derive(Serialize, Deserialize)]
 struct Adapter {
     features: Features,
+    pca: Option<Pca>,
     input_scaler: Scaler,
     linear: Option<Network>,
     target_scaler: Scaler,
@@ -113,10 +122,10 @@ struct Adapter {
 
 impl From<Saved> for Member {
     fn from(Saved { adapter, networks }: Saved) -> Self {
-        let Adapter { features, input_scaler, linear, target_scaler, range, domain } = adapter;
+        let Adapter { features, pca, input_scaler, linear, target_scaler, range, domain } = adapter;
         Self {
             features,
-            preprocessor: Preprocessor { input_scaler, linear, target_scaler },
+            preprocessor: Preprocessor { pca, input_scaler, linear, target_scaler },
             range,
             domain,
             networks,
@@ -126,7 +135,10 @@ impl From<Saved> for Member {
 
 impl From<Member> for Saved {
     fn from(Member { features, preprocessor, range, domain, networks }: Member) -> Self {
-        let Preprocessor { input_scaler, linear, target_scaler } = preprocessor;
-        Self { adapter: Adapter { features, input_scaler, linear, target_scaler, range, domain }, networks }
+        let Preprocessor { pca, input_scaler, linear, target_scaler } = preprocessor;
+        Self {
+            adapter: Adapter { features, pca, input_scaler, linear, target_scaler, range, domain },
+            networks,
+        }
     }
 }

@@ -4,8 +4,10 @@ mod ensemble;
 mod member;
 mod source;
 mod vote;
+mod worked;
 
 pub use ensemble::{Model, NextStep};
 pub(crate) use member::{Forecaster, Member};
 pub(crate) use source::Source;
 pub(crate) use vote::Ballot;
+pub use worked::Worked;

@@ -14,6 +14,15 @@ pub(crate) struct Vote {
     pub(super) takes_part: Vec<bool>,
 }
 
+impl Vote {
+    /// Its mean forecast one step ahead, and no more.
+    pub(crate) fn into_first_step(self) -> Self {
+        let forecasts =
+            Forecasts::from_fn(self.forecasts.origins(), 1, |origin, step| self.forecasts.get(origin, step));
+        Self { forecasts, singles: Vec::new(), ..self }
+    }
+}
+
 /// At least one vote; all have the same origins and steps.
 pub(crate) struct Ballot<'a>(pub(crate) Vec<&'a Vote>);
 

@@ -4,6 +4,7 @@ mod applicable;
 mod panel;
 mod pool;
 mod range;
+mod rivals;
 mod symbol;
 mod units;
 

@@ -1,6 +1,9 @@
 //! One symbol's rows within its pool.
 
+use std::ops::Range;
+
 use features::{Fold, Series};
+use skill::Forecasts;
 
 use crate::{
     error::Refusal,
@@ -15,11 +18,24 @@ pub struct SymbolPlan<'a> {
     pub folds: Vec<Fold>,
     /// The rows in a season, if the dates before the test give one.
     pub season: Option<usize>,
+    /// Forecasts from elsewhere, by name, from the origins of the test.
+    pub rivals: Vec<(String, Forecasts)>,
 }
 
 impl<'a> SymbolPlan<'a> {
     pub(super) fn new(series: &'a Series, folds: Vec<Fold>) -> Self {
-        Self { season: features::season(&series.dates[..folds[0].test.range().start - 1]), series, folds }
+        Self {
+            season: features::season(&series.dates[..folds[0].test.range().start - 1]),
+            series,
+            folds,
+            rivals: Vec::new(),
+        }
+    }
+
+    /// The origins of the test forecasts of so many steps, over all folds.
+    pub(crate) fn test_origins(&self, steps: usize) -> Range<usize> {
+        let first = self.folds[0].test_origins(steps).start;
+        first..first + self.folds.iter().map(|fold| fold.test_origins(steps).len()).sum::<usize>()
     }
 
     /// Refuses a series that breaks the rules of its type, or lacks a column of the design.
@@ -36,6 +52,16 @@ impl<'a> SymbolPlan<'a> {
         }
         if let Some(missing) = design.columns().into_iter().find_map(|name| series.column(name).err()) {
             return Err(Refusal::new("features.extra", missing, "add it"));
+        }
+        let mut traded =
+            series.dates.iter().zip(&series.values).filter(|_| design.spec().trading_cost.is_some());
+        if let Some((date, value)) = traded.find(|(_, value)| **value <= 0.0) {
+            let cause = format!("trading needs prices, but the value at {date} is {value}");
+            return Err(Refusal::new(
+                "trading.cost",
+                cause,
+                "leave [trading] out, or start the data after it",
+            ));
         }
         let columns =
             std::iter::once(&series.values).chain(series.columns.iter().map(|column| &column.values));

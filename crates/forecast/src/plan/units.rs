@@ -14,7 +14,7 @@ const LARGEST_SHARE: f64 = 1.0 / 12.0;
 /// Under early stopping, a small bundle soon has empty lanes, which costs more than an uneven end.
 const LARGEST_SHARE_STOPPING_EARLY: f64 = 0.6;
 /// Scoring a network costs about as much as this many epochs.
-const SCORING_EPOCHS: usize = 2;
+const SCORING_EPOCHS: f64 = 2.0;
 
 /// What is trained, cached and sharded as one: a bundle of like configurations on one fold.
 #[derive(Clone, Copy, Debug)]
@@ -33,9 +33,10 @@ impl Unit<'_> {
 
 /// The relative cost of like configurations on so many rows, if no repeat stops early.
 pub(super) fn work(design: &Design, configs: &[usize], architecture: &Architecture, rows: usize) -> f64 {
-    let training = |config: usize| &design.grid().configs[config].training;
-    let epochs: f64 = configs.iter().map(|&config| (training(config).epochs + SCORING_EPOCHS) as f64).sum();
-    bp::work_per_epoch(architecture, training(configs[0]), rows) * epochs * design.spec().repeats as f64
+    let scoring =
+        SCORING_EPOCHS * bp::work_per_epoch(architecture, &design.grid().configs[configs[0]].training, rows);
+    let each = configs.iter().map(|&config| design.grid().configs[config].work(architecture, rows));
+    each.map(|(search, training)| search + training + scoring).sum::<f64>() * design.spec().repeats as f64
 }
 
 /// Each family of like configurations with the size of its bundles, the costliest bundles first.

@@ -1,6 +1,6 @@
 //! A search on one table: some rows are held out to choose on, and the choice then learns from them too.
 
-use bp::{Job, Samples, Stop, Trained};
+use bp::{Samples, Stop, Trained};
 use features::Size;
 
 use super::{
@@ -61,7 +61,8 @@ impl Holdout<'_> {
 
     fn work_of(&self, config: &Config, rows: usize) -> f64 {
         let architecture = config.architecture((self.rows.input_count(), self.rows.output_count()));
-        self.regressor.repeats as f64 * expected_work(&architecture, &config.training, rows)
+        let (search, training) = config.work(&architecture, rows);
+        self.regressor.repeats as f64 * (search + training)
     }
 
     fn retrains(&self) -> bool {
@@ -106,11 +107,8 @@ fn retrain(
     observer: &dyn Observer,
 ) -> Result<Option<Predictor>> {
     let config = &fitted.grid.configs[fitted.ranking[0].config];
-    let problem = regressor.problem(config, rows, None)?;
-    let mut jobs = problem.jobs(config, regressor.repeats, regressor.seed);
-    for (Job { training, .. }, trial) in jobs.iter_mut().zip(&fitted.repeats) {
-        (training.epochs, training.patience, training.goal) = (trial.best_epoch, 0, 0.0);
-    }
+    let problem = regressor.problem(config, Some(&fitted.predictor.preprocessor), rows, None)?;
+    let jobs = problem.retraining_jobs(config, regressor.seed, &fitted.starts, &fitted.repeats);
     let work = jobs.iter().map(|job| expected_work(job.start.architecture(), &job.training, rows.len()));
     observer.observe(Event::Skipped(reserved - work.sum::<f64>()));
     let survivor = |trained: Trained| (trained.stop != Stop::Diverged).then_some(trained.network);

@@ -21,20 +21,12 @@ pub struct Predictor {
 impl Predictor {
     /// How many inputs and targets a row has.
     pub fn shape(&self) -> (usize, usize) {
-        (self.preprocessor.input_scaler.columns(), self.preprocessor.target_scaler.columns())
+        self.preprocessor.shape()
     }
 
     /// Whether its parts fit together.
     pub fn is_whole(&self) -> bool {
-        let (Preprocessor { input_scaler, linear, target_scaler }, (inputs, outputs)) =
-            (&self.preprocessor, self.shape());
-        let fits = |network: &Network| {
-            (network.architecture().inputs, network.architecture().outputs) == (inputs, outputs)
-        };
-        !self.networks.is_empty()
-            && input_scaler.fits(inputs)
-            && target_scaler.fits(outputs)
-            && self.networks.iter().chain(linear).all(fits)
+        self.preprocessor.fits(&self.networks)
     }
 
     /// The mean prediction of its networks. Both are row-major and unscaled. Many rows use the current rayon pool.

@@ -1,16 +1,17 @@
-//! Between raw rows and a network: the scalers, and a hybrid's linear part.
+//! Between raw rows and a network: the principal components, the scalers, and a hybrid's linear part.
 
 use std::mem::take;
 
 use bp::{Network, Samples};
-use features::{Scaler, Training, Validation, Windows};
+use features::{Pca, Scaler, Training, Windows};
 
 use crate::spec::Recipe;
 
 /// A recipe, fitted on training rows. A prediction is `linear(x) + unscale(network(x))`, where `x` are
-/// the scaled inputs.
+/// the scaled inputs, or their scaled components.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Preprocessor {
+    pub(crate) pca: Option<Pca>,
     pub(crate) input_scaler: Scaler,
     pub(crate) linear: Option<Network>,
     pub(crate) target_scaler: Scaler,
@@ -18,8 +19,13 @@ pub(crate) struct Preprocessor {
 
 impl Preprocessor {
     /// With the samples that it makes of `rows`; none if there are no rows, or they overflow.
-    pub(super) fn fit(recipe: Recipe, mut rows: Windows<Training>) -> Option<(Self, Samples)> {
+    pub(super) fn fit(
+        recipe: Recipe,
+        pca: Option<Pca>,
+        mut rows: Windows<Training>,
+    ) -> Option<(Self, Samples)> {
         rows.targets.first()?;
+        project(pca.as_ref(), &mut rows);
         let input_scaler = Scaler::of_inputs(&rows, recipe.scale);
         input_scaler.apply(&mut rows.inputs);
         let mut linear = None;
@@ -33,12 +39,32 @@ impl Preprocessor {
         keep_residuals(linear.as_ref(), &mut rows);
         let target_scaler = Scaler::of_targets(&rows, recipe.scale, recipe.output.target_range());
         target_scaler.apply(&mut rows.targets);
-        Some((Self { input_scaler, linear, target_scaler }, samples(rows)?))
+        Some((Self { pca, input_scaler, linear, target_scaler }, samples(rows)?))
     }
 
-    /// The samples to stop early on; none if there are no rows.
-    pub(super) fn validation_samples(&self, mut rows: Windows<Validation>) -> Option<Samples> {
+    /// How many inputs and targets a raw row has.
+    pub(crate) fn shape(&self) -> (usize, usize) {
+        let inputs = self.pca.as_ref().map_or(self.input_scaler.columns(), |pca| pca.shape().0);
+        (inputs, self.target_scaler.columns())
+    }
+
+    /// Whether its parts and at least one network agree in every size, as those read from a file may not.
+    pub(crate) fn fits(&self, networks: &[Network]) -> bool {
+        let (inputs, outputs) = (self.input_scaler.columns(), self.target_scaler.columns());
+        let fits = |network: &Network| {
+            (network.architecture().inputs, network.architecture().outputs) == (inputs, outputs)
+        };
+        !networks.is_empty()
+            && self.pca.iter().all(|pca| pca.is_whole() && pca.shape().1 == inputs)
+            && self.input_scaler.fits(inputs)
+            && self.target_scaler.fits(outputs)
+            && networks.iter().chain(&self.linear).all(fits)
+    }
+
+    /// Further rows as a network sees them; none if there are none.
+    pub(crate) fn samples<Part>(&self, mut rows: Windows<Part>) -> Option<Samples> {
         rows.targets.first()?;
+        project(self.pca.as_ref(), &mut rows);
         self.input_scaler.apply(&mut rows.inputs);
         keep_residuals(self.linear.as_ref(), &mut rows);
         self.target_scaler.apply(&mut rows.targets);
@@ -48,6 +74,7 @@ impl Preprocessor {
     /// Gets rows of inputs ready for any number of networks.
     pub(crate) fn prepare(&self, mut inputs: Vec<f64>) -> Prepared<'_> {
         let (input_count, output_count) = (self.input_scaler.columns(), self.target_scaler.columns());
+        self.pca.iter().for_each(|pca| pca.project(&mut inputs));
         self.input_scaler.apply(&mut inputs);
         let mut base = match &self.linear {
             Some(linear) => linear.simulate(&inputs),
@@ -65,6 +92,13 @@ impl Preprocessor {
 
 fn samples<Part>(rows: Windows<Part>) -> Option<Samples> {
     Samples::with_gaps(rows.inputs, rows.targets, rows.input_count, rows.output_count).ok()
+}
+
+fn project<Part>(pca: Option<&Pca>, rows: &mut Windows<Part>) {
+    if let Some(pca) = pca {
+        pca.project(&mut rows.inputs);
+        rows.input_count = pca.shape().1;
+    }
 }
 
 fn keep_residuals<Part>(linear: Option<&Network>, rows: &mut Windows<Part>) {

@@ -1,6 +1,8 @@
 //! A grid search on any table of numbers.
 
-use bp::{Algorithm, Architecture, Job, Network, Parameter, Samples, Trained, Training};
+use std::sync::Arc;
+
+use bp::{Algorithm, Architecture, Job, Network, Parameter, Samples, Start, Trained, Training};
 use features::{Features, Scale, Size, Windows};
 use rayon::prelude::*;
 
@@ -41,6 +43,8 @@ pub struct Fitted {
     pub grid: Grid,
     /// Every configuration, best first.
     pub ranking: Vec<Outcome>,
+    /// The best one's starts, with the course of their search.
+    pub starts: Arc<[Start]>,
     /// The best one's trials. They work on scaled rows.
     pub repeats: Vec<Trained>,
     /// Their networks, or those that were retrained.
@@ -50,7 +54,7 @@ pub struct Fitted {
 }
 
 /// What is known after trying some configurations: their outcomes, and the networks of the best.
-type Tried = (Vec<Outcome>, Option<(Outcome, Vec<Trained>, Preprocessor)>);
+type Tried = (Vec<Outcome>, Option<(Outcome, Vec<Trained>, Arc<[Start]>, Preprocessor)>);
 
 impl Regressor {
     /// Every key but those that make inputs of a series.
@@ -115,8 +119,8 @@ impl Regressor {
     ) -> Result<Fitted> {
         let of_family = |family: &Vec<usize>| {
             let first = &grid.configs[family[0]];
-            let problem = self.problem(first, training, validation)?;
-            let task_size = problem.task_size(&problem.jobs(first, 1, self.seed)[0]);
+            let problem = self.problem(first, None, training, validation)?;
+            let task_size = problem.task_size(&problem.drawn(first, self.seed, 0));
             let of_bundle = |bundle| self.try_bundle(&grid, bundle, &problem, validation, observer);
             family
                 .par_chunks(task_size.div_ceil(self.repeats))
@@ -125,23 +129,24 @@ impl Regressor {
         };
         let (mut ranking, best) =
             grid.families.par_iter().map(of_family).try_reduce(Tried::default, merged)?;
-        let (_, repeats, preprocessor) = best.ok_or_else(|| {
+        let (_, repeats, starts, preprocessor) = best.ok_or_else(|| {
             let cause = "every configuration had a network that diverged";
             Refusal::new("training.learning_rate", cause, "lower learning_rate or momentum")
         })?;
         ranking.sort_by(|a, b| a.candidate().rank(&b.candidate()));
         let networks = repeats.iter().map(|repeat| repeat.network.clone()).collect();
         let predictor = Predictor { preprocessor, networks };
-        Ok(Fitted { grid, ranking, repeats, predictor, rows_learnt: training.len() })
+        Ok(Fitted { grid, ranking, starts, repeats, predictor, rows_learnt: training.len() })
     }
 
     pub(super) fn problem(
         &self,
         config: &Config,
+        trial: Option<&Preprocessor>,
         training: &Samples,
         validation: Option<&Samples>,
     ) -> Result<Problem, Refusal> {
-        Problem::new(config.recipe, self.seed, rows(training), validation.map(rows))
+        Problem::new(config.recipe, self.seed, trial, rows(training), validation.map(rows))
             .ok_or_else(|| Refusal::new("features.scale", "the values overflow", "use larger units"))
     }
 
@@ -153,19 +158,25 @@ impl Regressor {
         validation: Option<&Samples>,
         observer: &dyn Observer,
     ) -> Result<Tried> {
-        let jobs =
-            bundle.iter().flat_map(|&config| problem.jobs(&grid.configs[config], self.repeats, self.seed));
-        let trained = train(problem, &Vec::from_iter(jobs), observer)?;
+        let configs = Vec::from_iter(bundle.iter().map(|&config| &grid.configs[config]));
+        let (jobs, starts) = problem.jobs(&configs, self.repeats, self.seed, observer)?;
+        let trained = train(problem, &jobs, observer)?;
         let (inputs, actual) = validation.map(|rows| (rows.inputs(), rows.targets())).unwrap_or_default();
         let inputs = problem.preprocessor.prepare(inputs.to_vec());
-        let tried = |(&config, repeats): (&usize, &[Trained])| {
+        let tried = |((&config, repeats), starts): ((&usize, &[Trained]), Arc<[Start]>)| {
             let predict = |network: &Network| inputs.predict(Some(network));
             let outcome = Outcome::new(config, problem.training.len(), repeats, actual, predict);
-            let kept =
-                outcome.survivor().map(|_| (outcome.clone(), repeats.to_vec(), problem.preprocessor.clone()));
+            let kept = outcome
+                .survivor()
+                .map(|_| (outcome.clone(), repeats.to_vec(), starts, problem.preprocessor.clone()));
             (vec![outcome], kept)
         };
-        bundle.iter().zip(trained.chunks(self.repeats)).map(tried).try_fold(Tried::default(), merged)
+        bundle
+            .iter()
+            .zip(trained.chunks(self.repeats))
+            .zip(starts)
+            .map(tried)
+            .try_fold(Tried::default(), merged)
     }
 }
 

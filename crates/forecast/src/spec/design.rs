@@ -76,6 +76,9 @@ pub struct Spec {
     pub combine: Combine,
     /// Each combination of these keys' values is a group, which gets a choice of its own.
     pub by: Vec<Key>,
+    /// If set, the test forecasts are traded on, at this cost of each amount traded. Positions change at the
+    /// prices in a series' column [`Self::OPENS`], if it has one.
+    pub trading_cost: Option<f64>,
 }
 
 impl Default for Spec {
@@ -93,6 +96,7 @@ impl Default for Spec {
             top: Top::Best(1),
             combine: Combine::Mean,
             by: Vec::new(),
+            trading_cost: None,
         }
     }
 }
@@ -100,6 +104,8 @@ impl Default for Spec {
 impl Spec {
     /// The default share of the rows for validation, and for the test.
     pub const SHARE: f64 = 0.15;
+    /// The name of a series' column of opening prices.
+    pub const OPENS: &str = "open";
 
     /// Whether the test forecasts come from other networks than those of the trials.
     pub fn retrains(&self) -> bool {
@@ -129,6 +135,7 @@ impl Spec {
             let cause = "groups are compared on the test rows, and there are none";
             return Err(Refusal::new("select.by", cause, "leave select.by out, or set split.test above 0"));
         }
+        self.check_trading()?;
         let grid =
             Grid::new(&self.grid, self.horizon, self.pooled.then_some(Framing::Trailing), &Features::shape)?;
         if self.horizon > 1 && grid.features.iter().all(|features| features.mode == Mode::SingleStep) {
@@ -149,6 +156,24 @@ impl Spec {
             Design { spec: self, grid, group_keys: Vec::new(), groups: Vec::new(), group_of: Vec::new() };
         design.add_groups()?;
         Ok(design)
+    }
+
+    fn check_trading(&self) -> Result<(), Refusal> {
+        let (cause, help) = match self.trading_cost {
+            Some(cost) if !(0.0..1.0).contains(&cost) => (
+                format!("`trading.cost` cannot be {cost}"),
+                "give a share of each amount traded, such as 0.001 for 0.1%",
+            ),
+            Some(_) if self.is_volatility => {
+                ("trading needs prices, and this is a volatility".into(), "leave [trading] out")
+            }
+            Some(_) if self.split.has_no_test() => (
+                "trading is judged on the test rows, and there are none".into(),
+                "leave [trading] out, or set split.test above 0",
+            ),
+            _ => return Ok(()),
+        };
+        Err(Refusal::new("trading.cost", cause, help))
     }
 }
 
@@ -227,7 +252,8 @@ impl Design {
         // Errors over one step and over several cannot be ranked together.
         let mixes_steps = self.grid.features.iter().any(|features| features.steps != self.spec.horizon);
         let mut seen = BTreeSet::new();
-        let keys = self.spec.by.iter().copied().chain(mixes_steps.then_some(Key::Mode));
+        let by_mode = (mixes_steps && !self.spec.split.has_no_test()).then_some(Key::Mode);
+        let keys = self.spec.by.iter().copied().chain(by_mode);
         self.group_keys = keys.filter(|&key| seen.insert(key)).collect();
         let mut places = BTreeMap::new();
         for config in self.grid.configs.iter().filter(|_| !self.group_keys.is_empty()) {

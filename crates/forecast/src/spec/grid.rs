@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use bp::Algorithm;
+use bp::{Algorithm, Init};
 use features::{Features, Framing};
 
 use super::{
@@ -45,26 +45,14 @@ impl Grid {
     ) -> Result<Self, Refusal> {
         let algorithms = Self::algorithms(settings);
         let axes = axes(settings, &algorithms)?;
-        refuse_if_too_large(&axes, &algorithms)?;
+        refuse_if_too_large(&axes, &algorithms, &Self::inits(settings))?;
         let (mut configs, mut features, mut features_of) = (Vec::new(), Vec::new(), Vec::new());
         let (mut places, mut families) = (BTreeMap::new(), BTreeMap::<_, Vec<usize>>::new());
         for &algorithm in &algorithms {
-            let count = combinations(&axes, algorithm) as usize;
-            for point in 0..count {
-                let (mut config, mut stride) = (Config::new(algorithm), count);
-                Arc::make_mut(&mut config.features).framing = framing;
-                for values in multiplying(&axes, algorithm) {
-                    stride /= values.len();
-                    config.apply(values[point / stride % values.len()], horizon, shape)?;
-                }
-                let architecture = config.architecture(shape(&config.features));
-                bp::check(&architecture, &config.training).map_err(|error| {
-                    Refusal::new(
-                        "network.hidden",
-                        error,
-                        "change network.hidden, or the inputs under [features]",
-                    )
-                })?;
+            let mut first = Config::new(algorithm);
+            Arc::make_mut(&mut first.features).framing = framing;
+            for config in expanded(first, &axes, horizon, shape)? {
+                let architecture = config.check(shape(&config.features))?;
                 let place = *places.entry(config.features.clone()).or_insert_with(|| {
                     features.push(config.features.clone());
                     features.len() - 1
@@ -79,7 +67,7 @@ impl Grid {
             }
         }
         let values: BTreeMap<_, _> = Key::all()
-            .map(|key| (key, values_taken(key, &axes, &algorithms, &configs)))
+            .map(|key| (key, values_taken(key, &axes, &configs)))
             .filter(|(_, values)| !values.is_empty())
             .collect();
         let varied = values.iter().filter(|(key, values)| axes.contains_key(key) && values.len() > 1);
@@ -103,6 +91,13 @@ impl Grid {
         Some(Vec::from_iter(listed)).filter(|listed| !listed.is_empty()).unwrap_or(vec![Config::ALGORITHM])
     }
 
+    /// The starts that `settings` list, or else the default.
+    pub fn inits(settings: &[Setting]) -> Vec<Init> {
+        let is_listed = |init: &Init| settings.contains(&Setting::Init(*init));
+        let listed = Vec::from_iter(Init::ALL.into_iter().filter(is_listed));
+        if listed.is_empty() { vec![Config::INIT] } else { listed }
+    }
+
     /// Whether any configuration looks at the validation rows while it trains.
     pub(crate) fn stops_early(&self) -> bool {
         self.values[&Key::Patience].iter().any(|patience| patience.count() != Some(0))
@@ -122,7 +117,7 @@ impl Grid {
 }
 
 fn axes<'a>(settings: &'a [Setting], algorithms: &[Algorithm]) -> Result<Axes<'a>, Refusal> {
-    let (mut axes, mut seen) = (Axes::new(), BTreeSet::new());
+    let (mut axes, mut seen, starts) = (Axes::new(), BTreeSet::new(), Grid::inits(settings));
     for setting in settings {
         let key = setting.key();
         if !algorithms.iter().any(|&algorithm| key.applies_to(algorithm)) {
@@ -136,6 +131,18 @@ fn axes<'a>(settings: &'a [Setting], algorithms: &[Algorithm]) -> Result<Axes<'a
                 format!("remove it, or list an algorithm that uses it: {}", names(&users)),
             ));
         }
+        if !starts.iter().any(|&init| key.applies_after(init)) {
+            let users = Init::ALL.into_iter().filter(|&init| key.applies_after(init)).map(Init::name);
+            let help = format!(
+                "remove it, or list in network.init a start that uses it: {}",
+                Vec::from_iter(users).join(", ")
+            );
+            return Err(Refusal::new(
+                key.path(),
+                format!("`{}` is not used by any listed start", key.name()),
+                help,
+            ));
+        }
         if !seen.insert((key, setting.to_string())) {
             let cause = format!("`{}` lists {setting} twice", key.path());
             return Err(Refusal::new(key.path(), cause, "list each value once"));
@@ -145,19 +152,40 @@ fn axes<'a>(settings: &'a [Setting], algorithms: &[Algorithm]) -> Result<Axes<'a
     Ok(axes)
 }
 
-/// An axis multiplies only the algorithms that use it.
-fn multiplying<'a>(axes: &'a Axes, algorithm: Algorithm) -> impl Iterator<Item = &'a Vec<&'a Setting>> {
-    let applies = move |key: Key| key != Key::Algorithm && key.applies_to(algorithm);
-    axes.iter().filter(move |(key, _)| applies(**key)).map(|(_, values)| values)
+/// `first` with every combination of values. An axis multiplies only the configurations that use it.
+fn expanded(
+    first: Config,
+    axes: &Axes,
+    horizon: usize,
+    shape: &dyn Fn(&Features) -> (usize, usize),
+) -> Result<Vec<Config>, Refusal> {
+    let mut configs = vec![first];
+    for (&key, values) in axes.iter().filter(|(key, _)| **key != Key::Algorithm) {
+        for config in std::mem::take(&mut configs) {
+            if config.setting(key).is_none() {
+                configs.push(config);
+                continue;
+            }
+            for (mut config, value) in std::iter::repeat_n(config, values.len()).zip(values) {
+                config.apply(value, horizon, shape)?;
+                configs.push(config);
+            }
+        }
+    }
+    Ok(configs)
 }
 
 /// As a float, since a careless grid can overflow any integer.
-fn combinations(axes: &Axes, algorithm: Algorithm) -> f64 {
-    multiplying(axes, algorithm).map(|values| values.len() as f64).product()
+fn combinations(axes: &Axes, algorithm: Algorithm, init: Init) -> f64 {
+    let multiplies = |key: Key| {
+        !matches!(key, Key::Algorithm | Key::Init) && key.applies_to(algorithm) && key.applies_after(init)
+    };
+    axes.iter().filter(|(key, _)| multiplies(**key)).map(|(_, values)| values.len() as f64).product()
 }
 
-fn refuse_if_too_large(axes: &Axes, algorithms: &[Algorithm]) -> Result<(), Refusal> {
-    let total: f64 = algorithms.iter().map(|&algorithm| combinations(axes, algorithm)).sum();
+fn refuse_if_too_large(axes: &Axes, algorithms: &[Algorithm], inits: &[Init]) -> Result<(), Refusal> {
+    let of = |&algorithm: &Algorithm| inits.iter().map(move |&init| combinations(axes, algorithm, init));
+    let total: f64 = algorithms.iter().flat_map(of).sum();
     let limit = *limits::CONFIGURATIONS.end();
     match axes.iter().max_by_key(|(_, values)| values.len()) {
         Some((longest, _)) if total > limit as f64 => Err(Refusal::new(
@@ -170,12 +198,19 @@ fn refuse_if_too_large(axes: &Axes, algorithms: &[Algorithm]) -> Result<(), Refu
 }
 
 /// Each once, in order of first appearance.
-fn values_taken(key: Key, axes: &Axes, algorithms: &[Algorithm], configs: &[Config]) -> Vec<Setting> {
+fn values_taken(key: Key, axes: &Axes, configs: &[Config]) -> Vec<Setting> {
     let mut values: Vec<Setting> = match axes.get(&key) {
         // The rule of thumb gives its sizes only in a configuration.
         Some(_) if key == Key::Hidden => configs.iter().filter_map(|config| config.setting(key)).collect(),
         Some(listed) => listed.iter().copied().cloned().collect(),
-        None => algorithms.iter().filter_map(|&algorithm| Config::new(algorithm).setting(key)).collect(),
+        // A default depends on the algorithm and the start alone.
+        None => {
+            let mut kinds = BTreeSet::new();
+            let firsts = configs
+                .iter()
+                .filter(|config| kinds.insert((config.training.algorithm, config.search.init())));
+            firsts.filter_map(|config| config.setting(key)).collect()
+        }
     };
     let mut seen = BTreeSet::new();
     values.retain(|value| seen.insert(value.to_string()));

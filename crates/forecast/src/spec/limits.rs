@@ -19,6 +19,8 @@ pub(super) const MOST_GROUPS: usize = 1_000;
 pub(super) const MOST_NETWORKS: usize = 100_000_000;
 /// A configuration's repeats are in memory together.
 pub(super) const MOST_WEIGHTS_OVER_REPEATS: usize = 100_000_000;
+/// A swarm holds three numbers for each.
+pub(super) const MOST_WEIGHTS_IN_A_POPULATION: usize = 20_000_000;
 
 pub(crate) fn check(setting: &str, count: usize, range: RangeInclusive<usize>) -> Result<(), Refusal> {
     let help = || format!("give a whole number from {} to {}", range.start(), range.end());

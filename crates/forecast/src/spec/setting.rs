@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use bp::{Activation, Algorithm, Batch, Init, Loss, Parameter, Precision};
-use features::{Extra, Mode, Scale, Target};
+use bp::{Activation, Algorithm, Batch, Init, Loss, Parameter, Precision, SearchParameter};
+use features::{Components, Extra, Mode, Scale, Target};
 use serde::{Deserialize, Serialize};
 
 /// Something that a grid may vary. [`Setting`] says what each is.
@@ -13,12 +13,14 @@ pub enum Key {
     Target,
     Lags,
     Extra,
+    Pca,
     Scale,
     Mode,
     Hidden,
     Activation,
     Output,
     Init,
+    Search(SearchParameter),
     Hybrid,
     Algorithm,
     Parameter(Parameter),
@@ -35,8 +37,10 @@ impl Key {
     /// Every key, in the order of the tables. In a grid, the last turns fastest.
     pub fn all() -> impl Iterator<Item = Self> {
         use Key::*;
-        [Target, Lags, Extra, Scale, Mode, Hidden, Activation, Output, Init, Hybrid, Algorithm]
+        [Target, Lags, Extra, Pca, Scale, Mode, Hidden, Activation, Output, Init]
             .into_iter()
+            .chain(SearchParameter::ALL.map(Search))
+            .chain([Hybrid, Algorithm])
             .chain(bp::Parameter::ALL.map(Parameter))
             .chain([Batch, Shuffle, Loss, Epochs, Goal, Patience, Precision])
     }
@@ -57,12 +61,14 @@ impl Key {
             Self::Target => ("features", "target"),
             Self::Lags => ("features", "lags"),
             Self::Extra => ("features", "extra"),
+            Self::Pca => ("features", "pca"),
             Self::Scale => ("features", "scale"),
             Self::Mode => ("forecast", "mode"),
             Self::Hidden => ("network", "hidden"),
             Self::Activation => ("network", "activation"),
             Self::Output => ("network", "output"),
             Self::Init => ("network", "init"),
+            Self::Search(parameter) => ("network", parameter.name()),
             Self::Hybrid => ("network", "hybrid"),
             Self::Algorithm => ("training", "algorithm"),
             Self::Parameter(parameter) => ("training", parameter.name()),
@@ -84,6 +90,11 @@ impl Key {
             _ => true,
         }
     }
+
+    /// Whether a start of this kind has a use for it.
+    pub fn applies_after(self, init: Init) -> bool {
+        !matches!(self, Self::Search(parameter) if init.default_of(parameter).is_none())
+    }
 }
 
 /// One value of one key. `Display` gives the value as the tables have it.
@@ -95,6 +106,8 @@ pub enum Setting {
     Lags(usize),
     /// The further inputs.
     Extra(Vec<Extra>),
+    /// Which principal components take the place of the inputs.
+    Pca(Components),
     /// How inputs and targets are scaled.
     Scale(Scale),
     /// How later steps are forecast.
@@ -107,8 +120,10 @@ pub enum Setting {
     Activation(Activation),
     /// The activation of the output units.
     Output(Activation),
-    /// How starting weights are drawn.
+    /// How starting weights are drawn, or searched for.
     Init(Init),
+    /// One of that search's parameters, such as its population.
+    Search(SearchParameter, f64),
     /// Whether a linear model is fitted first, and the network to its residuals.
     Hybrid(bool),
     /// The trainer.
@@ -138,12 +153,14 @@ impl Setting {
             Self::Target(_) => Key::Target,
             Self::Lags(_) => Key::Lags,
             Self::Extra(_) => Key::Extra,
+            Self::Pca(_) => Key::Pca,
             Self::Scale(_) => Key::Scale,
             Self::Mode(_) => Key::Mode,
             Self::Hidden(_) | Self::RuleOfThumb(_) => Key::Hidden,
             Self::Activation(_) => Key::Activation,
             Self::Output(_) => Key::Output,
             Self::Init(_) => Key::Init,
+            Self::Search(parameter, _) => Key::Search(*parameter),
             Self::Hybrid(_) => Key::Hybrid,
             Self::Algorithm(_) => Key::Algorithm,
             Self::Parameter(parameter, _) => Key::Parameter(*parameter),
@@ -169,6 +186,10 @@ impl Setting {
     pub fn count(&self) -> Option<usize> {
         match self {
             Self::Hidden(layers) if layers.len() == 1 => Some(layers[0]),
+            Self::Pca(keep) if keep.value().fract() == 0.0 => Some(keep.value() as usize),
+            Self::Search(SearchParameter::Population | SearchParameter::Generations, count) => {
+                Some(*count as usize)
+            }
             Self::Lags(count)
             | Self::Batch(Batch::Samples(count))
             | Self::Epochs(count)
@@ -180,7 +201,8 @@ impl Setting {
     /// The value, if it is a number of any kind.
     pub fn number(&self) -> Option<f64> {
         match self {
-            Self::Parameter(_, number) | Self::Goal(number) => Some(*number),
+            Self::Parameter(_, number) | Self::Search(_, number) | Self::Goal(number) => Some(*number),
+            Self::Pca(keep) => Some(keep.value()),
             _ => self.count().map(|count| count as f64),
         }
     }
@@ -202,7 +224,8 @@ impl fmt::Display for Setting {
             Self::Hybrid(flag) | Self::Shuffle(flag) => flag.to_string(),
             Self::Loss(loss) => loss.name().into(),
             Self::Algorithm(algorithm) => algorithm.name().into(),
-            Self::Parameter(_, number) | Self::Goal(number) => match *number {
+            Self::Pca(keep) => keep.value().to_string(),
+            Self::Parameter(_, number) | Self::Search(_, number) | Self::Goal(number) => match *number {
                 0.0 | 1e-6..1e6 => number.to_string(),
                 _ => format!("{number:e}"),
             },

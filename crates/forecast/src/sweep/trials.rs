@@ -1,6 +1,8 @@
 //! Training and scoring one unit, and reading a fold's units back.
 
-use bp::{Network, Trained};
+use std::sync::Arc;
+
+use bp::{Network, Start, Trained};
 use rayon::prelude::*;
 
 use super::{
@@ -19,6 +21,7 @@ use crate::{
 
 /// A configuration's repeats as training left them, and what they forecast with.
 pub(crate) struct Tried {
+    pub(crate) starts: Arc<[Start]>,
     pub(crate) repeats: Vec<Trained>,
     /// It fitted no validation row.
     pub(crate) member: Member,
@@ -27,16 +30,20 @@ pub(crate) struct Tried {
 /// Trains some configurations of one family. A fold with no complete window gives none. With them comes
 /// the number of windows.
 pub(crate) fn train(pool: &Pool, Unit { fold, configs }: Unit, step: &Step) -> Result<(Vec<Tried>, usize)> {
-    let Some(rows) = Windowed::new(pool, configs[0], fold, Span::Trials) else { return Ok((Vec::new(), 0)) };
-    let jobs = Vec::from_iter(configs.iter().flat_map(|&config| rows.jobs(config)));
+    let Some(rows) = Windowed::new(pool, configs[0], fold, Span::Trials, None) else {
+        return Ok((Vec::new(), 0));
+    };
+    let (spec, configs) =
+        (pool.design.spec(), Vec::from_iter(configs.iter().map(|&config| pool.config(config))));
+    let (jobs, starts) = rows.problem.jobs(&configs, spec.repeats, spec.seed, step)?;
     let (mut trained, windows) = (step.train(&rows, &jobs)?.into_iter(), rows.problem.training.len());
     let shared = rows.member(Vec::new());
-    let tried = |_| {
-        let repeats = Vec::from_iter(trained.by_ref().take(pool.design.spec().repeats));
+    let tried = |starts| {
+        let repeats = Vec::from_iter(trained.by_ref().take(spec.repeats));
         let networks = repeats.iter().map(|repeat| repeat.network.clone()).collect();
-        Tried { repeats, member: Member { networks, ..shared.clone() } }
+        Tried { starts, repeats, member: Member { networks, ..shared.clone() } }
     };
-    Ok((configs.iter().map(tried).collect(), windows))
+    Ok((starts.into_iter().map(tried).collect(), windows))
 }
 
 /// One configuration on one symbol.
@@ -59,7 +66,7 @@ pub(crate) fn try_unit(pool: &Pool, unit: Unit, step: &Step) -> Result<(Vec<Seal
             &inputs,
             symbol.folds[unit.fold].test_origins(shared.features.steps),
         );
-        let score = |(&config, Tried { repeats, member }): (&usize, &Tried)| {
+        let score = |(&config, Tried { repeats, member, .. }): (&usize, &Tried)| {
             let forecast = |network: &Network| validation.forecast(Some(network));
             let outcome = Outcome::new(config, windows, repeats, &validation.actual, forecast);
             let forecasts =

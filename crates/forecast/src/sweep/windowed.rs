@@ -6,7 +6,12 @@ use bp::{Job, Network, Samples};
 use features::{Domain, Features, Fold, Rows, Training, Windows};
 use skill::moments::extent;
 
-use crate::{model::Member, plan::Pool, regressor::Problem, spec::Recipe};
+use crate::{
+    model::Member,
+    plan::Pool,
+    regressor::{Preprocessor, Problem},
+    spec::Recipe,
+};
 
 /// A plain network on levels still follows this share of its range beyond either end.
 const OVERHANG: f64 = 0.01;
@@ -34,7 +39,6 @@ impl Span {
 
 /// The windows that some features make of a span, prepared by a recipe.
 pub(crate) struct Windowed<'a> {
-    pool: &'a Pool<'a>,
     features: &'a Features,
     pub(crate) problem: Problem,
     /// Tells these rows from any others of the pool.
@@ -44,9 +48,16 @@ pub(crate) struct Windowed<'a> {
 }
 
 impl<'a> Windowed<'a> {
-    /// For `config`, and any other of its family. None without a complete window.
-    pub(crate) fn new(pool: &'a Pool, config: usize, fold: usize, span: Span) -> Option<Self> {
-        let mut rows = Self::of(pool, pool.features(config), pool.config(config).recipe, fold, span)?;
+    /// For `config`, and any other of its family. None without a complete window. Retraining follows a `trial`.
+    pub(crate) fn new(
+        pool: &'a Pool,
+        config: usize,
+        fold: usize,
+        span: Span,
+        trial: Option<&Preprocessor>,
+    ) -> Option<Self> {
+        let mut rows =
+            Self::of(pool, pool.features(config), pool.config(config).recipe, (fold, span), trial)?;
         rows.name = format!("{config}-{fold}-{span:?}");
         rows.range = rows.range.filter(|_| pool.config(config).is_bounded());
         Some(rows)
@@ -56,8 +67,8 @@ impl<'a> Windowed<'a> {
         pool: &'a Pool,
         features: &'a Features,
         recipe: Recipe,
-        fold: usize,
-        span: Span,
+        (fold, span): (usize, Span),
+        trial: Option<&Preprocessor>,
     ) -> Option<Self> {
         let gather = |rows_of: &dyn Fn(&[Fold]) -> Rows<Training>| {
             let count = pool.symbols.iter().map(|symbol| rows_of(&symbol.folds).range().len()).sum();
@@ -84,14 +95,8 @@ impl<'a> Windowed<'a> {
         let range = extent(training.targets.iter().copied());
         let range =
             range.map(|(least, most)| (least - OVERHANG * (most - least), most + OVERHANG * (most - least)));
-        let problem = Problem::new(recipe, pool.design.spec().seed, training, Some(validation))?;
-        Some(Self { pool, features, problem, name: String::new(), range, domain })
-    }
-
-    /// A job for each repeat of `config`.
-    pub(crate) fn jobs(&self, config: usize) -> Vec<Job> {
-        let spec = self.pool.design.spec();
-        self.problem.jobs(self.pool.config(config), spec.repeats, spec.seed)
+        let problem = Problem::new(recipe, pool.design.spec().seed, trial, training, Some(validation))?;
+        Some(Self { features, problem, name: String::new(), range, domain })
     }
 
     /// `networks` were trained here.
@@ -108,11 +113,11 @@ impl<'a> Windowed<'a> {
 }
 
 impl Pool<'_> {
-    /// The first repeat of one of [`Self::configs`], and the whole, scaled samples of the last fold's
+    /// The first repeat of one of [`Self::configs`] before any search, and the whole, scaled samples of the last fold's
     /// training rows: what a check of the trainer needs. None if those rows hold no complete window.
     pub fn first_job(&self, config: usize) -> Option<(Job, Samples)> {
-        let problem = Windowed::new(self, config, self.folds.len() - 1, Span::Trials)?.problem;
-        let job = problem.jobs(self.config(config), 1, self.design.spec().seed).remove(0);
+        let problem = Windowed::new(self, config, self.folds.len() - 1, Span::Trials, None)?.problem;
+        let job = problem.drawn(self.config(config), self.design.spec().seed, 0);
         let whole = match problem.training.without_gaps() {
             Cow::Owned(whole) => whole,
             Cow::Borrowed(_) => problem.training,

@@ -9,4 +9,6 @@ mod sanity;
 mod selection;
 mod short;
 mod spec;
+mod starts;
+mod trading;
 mod verdict;

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::iter::{repeat, zip};
 
-use words::{Language::English, counted};
+use features::Rival;
+use words::{Language, Language::English, count, counted, say};
 
 use super::error::ReadError;
 use super::findings::{Finding, Omission};
@@ -25,6 +26,8 @@ pub struct Dataset {
     pub series: Vec<Series>,
     /// Sorted by symbol.
     pub rejected: Vec<Rejected>,
+    /// Other models' forecasts of these series.
+    pub rivals: Vec<Rival>,
     /// The header of the value column, or `value`.
     pub column: String,
     pub(crate) name: String,
@@ -77,23 +80,28 @@ impl Dataset {
     }
 
     /// One line: the source, column, rows and dates, and counts of what needs attention.
-    pub fn summary(&self) -> String {
-        let mut parts = vec![format!("{}: {}", self.name, self.column)];
-        parts.extend((self.series.len() > 1).then(|| counted(self.series.len(), "symbol")));
-        parts.push(extent(&self.series));
-        let dropped: usize = self.dropped().values().sum();
+    pub fn summary(&self, language: Language) -> String {
+        let number = |number: usize, noun: &str, verb: &str, chinese: &str| {
+            (number > 0)
+                .then(|| language.pick(counted(number, noun) + verb, format!("{} {chinese}", count(number))))
+        };
+        let (name, column, symbols) = (&self.name, &self.column, self.series.len());
         let warnings = self.findings.values().flatten().filter(|finding| finding.is_warning()).count();
         let footer = self.choices.iter().filter(|(topic, _)| *topic == "footer").count();
-        for (count, noun, verb) in [
-            (dropped, "row", " dropped"),
-            (footer, "footer line", " skipped"),
-            (warnings, "warning", ""),
-            (self.rejected.len(), "symbol", " rejected"),
-        ] {
-            parts.extend((count > 0).then(|| counted(count, noun) + verb));
-        }
-        parts.extend(self.headers.iter().map(|(name, header)| format!("{name} is {header:?}")));
-        parts.join(", ")
+        let parts = [
+            Some(say!(language, "{name}: {column}", "{name}：{column}")),
+            number(symbols, "symbol", "", "个标的").filter(|_| symbols > 1),
+            Some(extent(&self.series, language)),
+            number(self.dropped().values().sum(), "row", " dropped", "行已剔除"),
+            number(footer, "footer line", " skipped", "行表尾已跳过"),
+            number(warnings, "warning", "", "条警告"),
+            number(self.rejected.len(), "symbol", " rejected", "个标的无法读取"),
+        ];
+        let headers = self
+            .headers
+            .iter()
+            .map(|(name, header)| say!(language, "{name} is {header:?}", "{name} 取自 {header:?}"));
+        Vec::from_iter(parts.into_iter().flatten().chain(headers)).join(language.pick(", ", "，"))
     }
 
     /// Several lines: the columns chosen, each symbol's rows, what was dropped and why, and the first
@@ -108,7 +116,7 @@ impl Dataset {
     }
 
     fn describe(&self, most_listed: usize) -> String {
-        let mut lines = vec![self.summary()];
+        let mut lines = vec![self.summary(English)];
         let mut section = |topic: &str, items: &mut dyn Iterator<Item = String>| {
             lines.extend(items.take(most_listed).map(|item| format!("  {topic:<9} {item}")));
             if let more @ 1.. = items.count() {
@@ -158,18 +166,25 @@ fn items(finding: &Finding, unfold: bool) -> &[Finding] {
     }
 }
 
-fn extent(series: &[Series]) -> String {
-    let rows = counted(series.iter().map(|series| series.values.len()).sum(), "row");
+fn extent(series: &[Series], language: Language) -> String {
+    let rows = series.iter().map(|series| series.values.len()).sum();
+    let rows = language.pick(counted(rows, "row"), format!("{} 行", count(rows)));
     let ends = || series.iter().flat_map(|series| [series.dates.first(), series.dates.last()]).flatten();
     let dated = || ends().filter(|date| date.day().is_some());
     match dated().min_by_key(|date| date.moment()).zip(dated().max_by_key(|date| date.moment())) {
-        Some((first, last)) => format!("{rows} from {first} to {last}"),
-        None => format!("{rows} without dates, taken as oldest first"),
+        Some((first, last)) => {
+            say!(language, "{rows} from {first} to {last}", "{rows}，自 {first} 至 {last}")
+        }
+        None => say!(
+            language,
+            "{rows} without dates, taken as oldest first",
+            "{rows}，没有日期，视为由早到晚排列"
+        ),
     }
 }
 
 fn outline(series: &Series) -> String {
-    let extent = extent(std::slice::from_ref(series));
+    let extent = extent(std::slice::from_ref(series), English);
     let ends = series.values.first().zip(series.values.last());
     let values = ends.map_or_else(String::new, |(first, last)| format!("; first {first}, last {last}"));
     format!("{}: {extent}{values}", series.symbol)

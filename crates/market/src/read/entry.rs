@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use features::Rival;
 use polars::prelude::DataFrame;
 
 use super::dataset::{Dataset, Reading};
 use super::error::{Result, SYMBOLS, listed, no_rows, refusal, suggestion};
 use super::formats::{open, open_file, stem};
-use super::frame::interpret;
+use super::frame::{interpret, predictions};
 use super::options::{ReadOptions, Source};
 use super::table::Table;
 use crate::builtin::{self, BUILTINS};
@@ -52,6 +53,22 @@ pub fn read_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Dat
 /// ```
 pub fn read_frame(name: &str, frame: DataFrame, options: &ReadOptions) -> Result<Dataset> {
     read_table(Ok(Table::of_frame(frame, "DataFrame")), name, name, options)
+}
+
+/// Reads another model's forecasts of `dataset` into its [`rivals`](Dataset::rivals): a file or a frame with dates and
+/// forecasts, and perhaps symbols and steps.
+pub fn add_rival(dataset: &mut Dataset, name: &str, source: &Source, options: &ReadOptions) -> Result<()> {
+    let table = match source {
+        Source::Path(path) if !path.is_dir() => open_file(path, options),
+        Source::Frame(_, frame) => Ok(Table::of_frame(frame.clone(), "DataFrame")),
+        _ => Err(refusal!("a rival's forecasts must be one file", "give several symbols a column `symbol`")),
+    };
+    let dated = dataset.series[0].dates[0].day().is_some();
+    let predictions = table
+        .and_then(|table| predictions(table, options, dated))
+        .map_err(|error| error.in_file(&source.name()))?;
+    dataset.rivals.push(Rival { name: name.to_owned(), predictions });
+    Ok(())
 }
 
 fn read_table(table: Result<Table>, name: &str, stem: &str, options: &ReadOptions) -> Result<Dataset> {

@@ -19,7 +19,7 @@ mod spacing;
 mod table;
 
 pub use dataset::{Dataset, Rejected};
-pub use entry::{read, read_bytes, read_frame};
+pub use entry::{add_rival, read, read_bytes, read_frame};
 pub use error::{ReadError, is_catching_panics};
 pub use findings::{Finding, Omission};
 pub use formats::{decode_text, frame_of_arrow};

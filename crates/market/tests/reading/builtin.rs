@@ -17,7 +17,8 @@ fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
 
 #[test]
 fn the_bundled_series_are_whole_and_raise_no_alarm() {
-    let summaries = BUILTINS.map(|name| builtin(name, &ReadOptions::default()).summary());
+    let summaries =
+        BUILTINS.map(|name| builtin(name, &ReadOptions::default()).summary(words::Language::English));
     let expected = [
         "builtin:csi300: close, 4,857 rows from 2006-01-06 to 2025-12-31",
         "builtin:sp500: close, 5,031 rows from 1999-01-04 to 2018-12-31",

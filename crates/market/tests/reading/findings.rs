@@ -67,7 +67,7 @@ fn the_details_of_a_thousand_symbols_fit_a_screen_or_two() {
     let rows = (0..1000).map(|symbol| format!("S{symbol},2024-01-02,1\nS{symbol},2024-01-03,\n"));
     let dataset = dataset(format!("symbol,date,close\n{}", rows.collect::<String>()));
     assert_eq!(
-        dataset.summary(),
+        dataset.summary(words::Language::English),
         "prices.csv: close, 1,000 symbols, 1,000 rows from 2024-01-02 to 2024-01-02, 1,000 rows dropped"
     );
     assert!(dataset.details().lines().count() < 30 && dataset.details().contains("and 980 more"));

@@ -106,7 +106,11 @@ fn footers_blank_rows_and_repeated_headers_are_no_data() {
     {
         assert_reads(format!("{file}{footer}"), THREE_DAYS);
     }
-    assert!(dataset(format!("{file}Total,1255.75")).summary().contains("1 footer line skipped"));
+    assert!(
+        dataset(format!("{file}Total,1255.75"))
+            .summary(words::Language::English)
+            .contains("1 footer line skipped")
+    );
     assert_refused(
         format!("{file}Total,1255.75\n2024-01-05,3"),
         &["prices.csv:9", "\"Total\" is not a date"],

@@ -68,7 +68,7 @@ fn a_symbol_that_lacks_a_column_gets_an_empty_one() {
         folder_of(&[("AA.csv", "date,close,成交量\n2024-01-02,1,9"), ("BB.csv", "date,close\n2024-01-02,3")]);
     let dataset = read(&Source::Path(folder.path().into()), &options).unwrap();
     assert_eq!((&*volumes(&dataset), dataset.header("volume")), ("[9.0, NaN]", Some("成交量")));
-    assert!(dataset.summary().contains("volume is \"成交量\""));
+    assert!(dataset.summary(words::Language::English).contains("volume is \"成交量\""));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! An axis, and the ruler that puts its values on the page.
 
+use std::borrow::Cow;
+
 use forecast::Date;
 use skill::moments::extent;
 
@@ -32,7 +34,7 @@ pub(crate) enum Units<'a> {
     /// Whole numbers, such as epochs.
     Counts,
     /// Rows of a series.
-    Rows(&'a [Date]),
+    Rows(Cow<'a, [Date]>),
     /// Positions in this list, from the left or from the top.
     Categories(Vec<String>),
 }

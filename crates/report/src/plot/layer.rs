@@ -145,6 +145,7 @@ impl Layer {
             Shape::Line(_, Stroke::Dashed) | Shape::Level(_) | Shape::Upright(_) => {
                 canvas.line(&ends, self.colour, Stroke::Dashed);
             }
+            Shape::Line(_, Stroke::Hair | Stroke::Thin) => canvas.line(&ends, self.colour, Stroke::Thin),
             Shape::Line(..) => canvas.line(&ends, self.colour, Stroke::Bold),
             Shape::MarkedLine(_, marker, _) => {
                 canvas.line(&ends, self.colour, Stroke::Thin);

@@ -21,9 +21,10 @@ pub(super) fn section(subject: Subject<'_>) -> Section<'_> {
 type Part = (&'static str, RGBColor, Range<usize>);
 
 /// The name, colour and rows of each part of a fold that has any. Its test runs to the end of `last`'s.
+/// The colours darken in turn, so that they differ in black and white.
 fn parts(fold: &Fold, last: &Fold, language: Language) -> Vec<Part> {
     let parts = [
-        (language.pick("Training", "训练集"), GREY, fold.training.range()),
+        (language.pick("Training", "训练集"), tint(GREY, 0.25), fold.training.range()),
         (language.pick("Validation", "验证集"), ORANGE, fold.validation.range()),
         (language.pick("Test", "测试集"), BLUE, fold.test.range().start..last.test.range().end),
     ];
@@ -53,7 +54,7 @@ fn series(subject: Subject<'_>) -> Option<Block<'_>> {
     let periods = whole_split(subject)?.into_iter().map(|(name, colour, rows)| {
         Layer::new(
             name,
-            tint(colour, 0.18),
+            tint(colour, 0.42),
             Shape::Period(rows.start as f64, (rows.end as f64).min(last(subject))),
         )
     });
@@ -98,7 +99,7 @@ fn fold_chart(subject: Subject<'_>) -> Option<Block<'_>> {
         for (name, colour, rows) in parts(fold, fold, language) {
             let (lane, end) = (lane as f64, (rows.end as f64).min(last(subject)));
             let corners = [(rows.start as f64, lane - 0.3), (end, lane + 0.3)];
-            layers.push(Layer::new(name, tint(colour, 0.75), Shape::Boxes(vec![corners])));
+            layers.push(Layer::new(name, colour, Shape::Boxes(vec![corners])));
         }
     }
     let numbers = shown.iter().map(|(at, _)| (at + 1).to_string()).collect();
@@ -112,7 +113,7 @@ fn fold_chart(subject: Subject<'_>) -> Option<Block<'_>> {
         .chart(chart.with(layers))
 }
 
-fn fold_table(Subject { study, detail, row, language }: Subject<'_>) -> Option<Block<'_>> {
+fn fold_table(Subject { study, detail, row, language, .. }: Subject<'_>) -> Option<Block<'_>> {
     if detail.folds.len() < 2 {
         return None;
     }
@@ -128,7 +129,7 @@ fn fold_table(Subject { study, detail, row, language }: Subject<'_>) -> Option<B
             fold.validation.range().len().into(),
             date(fold.test.range().next()),
             date(fold.test.range().next_back()),
-            study.design.grid().describe(row.chosen[at][0].config).into(),
+            study.describe(row.chosen[at][0].config).into(),
         ]);
     }
     Caption::new("folds", say!(language, "The rows and choice of each fold", "各折的样本与所选配置"))

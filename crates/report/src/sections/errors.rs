@@ -1,7 +1,7 @@
 //! How large the errors were, and what shape they had.
 
 use skill::moments::extent;
-use skill::{Measures, StepScores};
+use skill::{Forecasts, Measures, StepScores};
 use words::say;
 
 use super::subject::{Subject, one_step, targets};
@@ -25,7 +25,8 @@ fn network(Study { design, language, .. }: &Study) -> String {
     }
 }
 
-fn accuracy(Subject { study, detail, language, .. }: Subject<'_>) -> Option<Block<'_>> {
+fn accuracy(subject: Subject<'_>) -> Option<Block<'_>> {
+    let Subject { study, detail, language, .. } = subject;
     let scores = detail.choice.assessment.steps.first()?;
     let [model, r_squared, directions] = language.pick(
         ["Model", "Out-of-sample R² against the walk", "Direction right"],
@@ -52,7 +53,7 @@ fn accuracy(Subject { study, detail, language, .. }: Subject<'_>) -> Option<Bloc
     };
     push(network(study), &scores.forecast);
     if let Some(linear) = &scores.linear {
-        push(names::linear_model(language), &linear.measures);
+        push(subject.linear(), &linear.measures);
     }
     for (baseline, rival) in &scores.naive {
         push(names::baseline(*baseline, language), &rival.measures);
@@ -98,6 +99,11 @@ fn error_by_step(subject: Subject<'_>) -> Option<Block<'_>> {
         Layer::new(names::network(language), BLUE, Shape::MarkedLine(own, Marker::Circle, 0.0)),
         Layer::new(subject.walk(), VERMILION, Shape::Line(walk, Stroke::Dashed)),
     ]);
+    let error = |rival: &Forecasts, step| {
+        (step as f64, Measures::new(&subject.detail.series.values, rival, step).rmse)
+    };
+    let chart =
+        chart.with(subject.rival_lines(|rival| (1..=rival.steps).map(|step| error(rival, step)).collect()));
     Caption::new("error_by_step", say!(language, "Test error by step", "各预测步的测试误差")).chart(chart)
 }
 

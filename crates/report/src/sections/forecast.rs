@@ -2,25 +2,34 @@
 
 use std::ops::Range;
 
+use forecast::{Date, NextStep};
 use skill::{COVERAGE, Forecasts};
 use words::say;
 
-use super::subject::{Subject, ZOOM, latest, one_step, targets};
+use super::subject::{Subject, ZOOM, date_heading, latest, one_step, over_dates, targets};
 use crate::block::{Block, Caption, Section};
-use crate::plot::palette::{BLUE, GREEN, VERMILION, tint};
+use crate::plot::palette::{BLUE, GREEN, INK, SKY, VERMILION, tint};
 use crate::plot::{Chart, Layer, Marker, Point, Shape, Stroke};
 use crate::{Table, names, number};
 
 /// Up to this many forecasts, lines can be bold or dashed and still be told apart.
 const FEW: usize = 120;
+/// The fewest rows that are drawn before the future.
+const PAST: usize = 30;
 /// How many whole paths are drawn.
 const PATHS: usize = 8;
 
 pub(super) fn section(subject: Subject<'_>) -> Section<'_> {
     let tested =
         [whole, zoomed, paths, cumulative_gain].into_iter().filter(|_| subject.row.assessment.origins > 0);
-    let blocks = tested.map(|block| block(subject)).chain([next(subject)]);
+    let ahead = future(subject).filter(|_| leads_with_the_future(subject));
+    let blocks = tested.map(|block| block(subject)).chain([ahead, next(subject)]);
     Section::new(say!(subject.language, "Forecast", "预测结果"), blocks)
+}
+
+/// A single step past the end, after a whole test period, is left to the appendix.
+pub(super) fn leads_with_the_future(subject: Subject<'_>) -> bool {
+    subject.detail.next.len() > 1 || subject.row.assessment.origins == 0
 }
 
 fn interval_name(subject: Subject<'_>) -> String {
@@ -47,10 +56,16 @@ fn beside_actual(subject: Subject<'_>, origins: Range<usize>) -> Chart<'_> {
         tint(BLUE, 0.17),
         Shape::Band(origins.clone().map(slice).collect()),
     );
+    let own = one_step(forecasts, origins.clone());
+    // In black and white, markers or a paler line tell the forecast from the actual values.
+    let own = match origins.len() {
+        ..=FEW => Layer::new(names::network(language), BLUE, Shape::MarkedLine(own, Marker::Ring, 0.0)),
+        _ => Layer::new(names::network(language), SKY, Shape::Line(own, Stroke::Bold)),
+    };
     let mut lines = [
         Layer::new(subject.walk(), VERMILION, Shape::Line(walk, walk_stroke)),
         subject.actual(targets(&origins), actual_stroke),
-        Layer::new(names::network(language), BLUE, Shape::Line(one_step(forecasts, origins), Stroke::Bold)),
+        own,
     ];
     // A forecast much like the walk would hide it, so then its bolder line goes underneath.
     let ratio = detail.choice.assessment.steps.first().and_then(|scores| scores.forecast.rmse_ratio);
@@ -152,6 +167,12 @@ fn cumulative_gain(subject: Subject<'_>) -> Option<Block<'_>> {
                 .iter()
                 .map(|linear| line(names::linear_model(language), GREEN, Stroke::Thin, linear)),
         )
+        .with(subject.rival_lines(|rival| {
+            // Errors over fewer steps would look smaller.
+            Some(rival)
+                .filter(|rival| rival.steps == detail.choice.forecasts.steps)
+                .map_or(Vec::new(), |rival| gain_over_walk(&detail.series.values, rival))
+        }))
         .with([line(names::network(language), BLUE, Stroke::Bold, &detail.choice.forecasts)]);
     Caption::new(
         "cumulative_gain",
@@ -167,13 +188,65 @@ fn cumulative_gain(subject: Subject<'_>) -> Option<Block<'_>> {
     .chart(chart)
 }
 
+fn holidays(Subject { detail, language, .. }: Subject<'_>) -> String {
+    match detail.next.first().and_then(|next| next.date) {
+        None | Some(Date::Row(_)) => String::new(),
+        _ => say!(
+            language,
+            "The dates follow the series' own calendar; holidays are unknown.",
+            "日期按序列自身的日历推算，未考虑节假日。"
+        ),
+    }
+}
+
+pub(super) fn future(subject: Subject<'_>) -> Option<Block<'_>> {
+    let Subject { study, detail, language, .. } = subject;
+    let (last, ahead) = (detail.series.values.len() - 1, &detail.next);
+    let (rows, value) = (latest(0..last + 1, (3 * ahead.len()).max(PAST)), detail.series.values[last]);
+    let dates = ahead.iter().map(|next| next.date).collect::<Option<Vec<Date>>>()?;
+    let end = number::date(*dates.last()?);
+    let place = |step: usize| (rows.len() - 1 + step) as f64;
+    let slice = |next: &NextStep| next.bounds.map(|(lower, upper)| (place(next.step), lower, upper));
+    let band = [(place(0), value, value)].into_iter().chain(ahead.iter().filter_map(slice)).collect();
+    let path = [(place(0), value)]
+        .into_iter()
+        .chain(ahead.iter().map(|next| (place(next.step), next.forecast)))
+        .collect();
+    let past = (0..).map(f64::from).zip(detail.series.values[rows.clone()].iter().copied()).collect();
+    let chart = over_dates([&detail.series.dates[rows], &dates].concat().into(), &study.column, language)
+        .with([
+            Layer::new(interval_name(subject), tint(BLUE, 0.17), Shape::Band(band)),
+            Layer::new(language.pick("Actual", "实际值"), INK, Shape::Line(past, Stroke::Bold)),
+            Layer::new(
+                say!(language, "Forecast, to {end}", "预测值（至 {end}）"),
+                BLUE,
+                Shape::MarkedLine(path, Marker::Ring, 0.0),
+            ),
+        ]);
+    Caption::new("future", say!(language, "The forecast past the last date", "未来走势的预测"))
+        .note(holidays(subject))
+        .chart(chart)
+}
+
 fn next(subject: Subject<'_>) -> Option<Block<'_>> {
     let Subject { detail, language, .. } = subject;
     let [forecast, lower, upper] = language.pick(["Forecast", "Lower", "Upper"], ["预测值", "下限", "上限"]);
-    let mut table = Table::new([&names::steps_ahead(language), forecast, lower, upper]);
+    let mut table = Table::new([
+        &names::steps_ahead(language),
+        forecast,
+        lower,
+        upper,
+        date_heading(detail.series.dates[0], language),
+    ]);
     for row in &detail.next {
         let (lower, upper) = row.bounds.unzip();
-        table.push([row.step.into(), row.forecast.into(), lower.into(), upper.into()]);
+        table.push([
+            row.step.into(),
+            row.forecast.into(),
+            lower.into(),
+            upper.into(),
+            row.date.map(number::date).into(),
+        ]);
     }
     let (last, interval) = (
         number::date(detail.series.dates[detail.series.values.len().checked_sub(1)?]),
@@ -183,6 +256,7 @@ fn next(subject: Subject<'_>) -> Option<Block<'_>> {
         "next",
         say!(language, "Forecasts after {last}, with the {interval}", "{last} 之后的预测值及 {interval}"),
     )
+    .note(holidays(subject))
     .table(table)
 }
 

@@ -1,6 +1,6 @@
 //! The choice of each group, such as each algorithm, side by side.
 
-use forecast::{Choice, GroupSummary, Setting, labelled};
+use forecast::{Choice, GroupSummary};
 use skill::Verdict;
 use words::say;
 
@@ -19,24 +19,11 @@ pub(super) fn section(subject: Subject<'_>) -> Section<'_> {
     Section::new(say!(subject.language, "Groups side by side", "分组比较"), blocks)
 }
 
-/// "trainlm" for `algorithm=trainlm`. A value that would not say what it is keeps its key.
-fn name(Subject { study, language, .. }: Subject<'_>, group: &GroupSummary) -> String {
-    let plain = |setting: &Setting| match setting {
-        Setting::Algorithm(_) => setting.to_string(),
-        Setting::Mode(_) | Setting::Target(_) => names::short_value(setting, language),
-        _ => labelled([setting]),
-    };
-    match study.design.groups()[group.group].as_slice() {
-        [] => study.design.group_label(group.group),
-        settings => settings.iter().map(plain).collect::<Vec<_>>().join(", "),
-    }
-}
-
-type Group<'a> = (&'a GroupSummary, &'a Choice);
+pub(super) type Group<'a> = (&'a GroupSummary, &'a Choice);
 
 /// As many groups as there are colours, the best on validation, in their own order; and a note if
 /// that is not all.
-fn drawn(Subject { detail, row, language, .. }: Subject<'_>) -> (Vec<Group<'_>>, String) {
+pub(super) fn drawn(Subject { detail, row, language, .. }: Subject<'_>) -> (Vec<Group<'_>>, String) {
     let error = |at: usize| detail.groups[at].best.validation_rmse.unwrap_or(f64::INFINITY);
     let mut positions: Vec<usize> = (0..detail.groups.len()).collect();
     positions.sort_by(|&a, &b| error(a).total_cmp(&error(b)));
@@ -56,9 +43,13 @@ fn drawn(Subject { detail, row, language, .. }: Subject<'_>) -> (Vec<Group<'_>>,
     )
 }
 
-fn lines(subject: Subject<'_>, groups: &[Group], points: impl Fn(&Choice) -> Vec<Point>) -> Vec<Layer> {
+pub(super) fn lines(
+    subject: Subject<'_>,
+    groups: &[Group],
+    points: impl Fn(&Choice) -> Vec<Point>,
+) -> Vec<Layer> {
     let line =
-        |(at, (group, choice)): (usize, &Group)| Layer::series(at, name(subject, group), points(choice));
+        |(at, (group, choice)): (usize, &Group)| Layer::series(at, subject.group_name(group), points(choice));
     groups.iter().enumerate().map(line).collect()
 }
 
@@ -78,8 +69,8 @@ fn table(subject: Subject<'_>) -> Option<Block<'_>> {
         let mut own = study.design.grid().distinguishing(group.best.config);
         own.retain(|setting| !study.design.groups()[group.group].contains(setting));
         table.push([
-            name(subject, group).into(),
-            (!own.is_empty()).then(|| labelled(&own)).into(),
+            subject.group_name(group).into(),
+            (!own.is_empty()).then(|| names::settings_label(&own, language)).into(),
             several_steps.then_some(group.assessment.steps.len()).into(),
             group.best.validation_rmse.into(),
             group.assessment.rmse.into(),
@@ -99,8 +90,9 @@ fn table(subject: Subject<'_>) -> Option<Block<'_>> {
 
 fn errors(subject: Subject<'_>) -> Option<Block<'_>> {
     let (language, (groups, note)) = (subject.language, drawn(subject));
-    let row =
-        |(group, _): &Group| (name(subject, group), group.assessment.rmse_ratio, Verdict::of(group.p_value));
+    let row = |(group, _): &Group| {
+        (subject.group_name(group), group.assessment.rmse_ratio, Verdict::of(group.p_value))
+    };
     Caption::new("group_errors", say!(language, "Test error of each group", "各组的测试误差"))
         .note(note)
         .chart(ratio_rows(groups.iter().map(row).collect(), language))

@@ -3,7 +3,7 @@
 use forecast::Curve;
 use words::say;
 
-use super::subject::Subject;
+use super::{starts, subject::Subject};
 use crate::Language;
 use crate::block::{Block, Caption, Section};
 use crate::plot::palette::{BLUE, INK, ORANGE};
@@ -15,7 +15,10 @@ const MOST_REPEATS: usize = 8;
 const MOST_EVEN_EPOCHS: usize = 300;
 
 pub(super) fn section(subject: Subject<'_>) -> Section<'_> {
-    Section::new(say!(subject.language, "Training", "训练过程"), [curves(subject)])
+    Section::new(
+        say!(subject.language, "Training", "训练过程"),
+        [starts::convergence(subject), curves(subject)],
+    )
 }
 
 pub(super) fn training_errors(curve: &Curve) -> Vec<Point> {
@@ -41,7 +44,11 @@ fn curves(subject: Subject<'_>) -> Option<Block<'_>> {
     let validation = shown.iter().map(|curve| {
         let points =
             curve.points.iter().filter_map(|point| Some((point.epoch as f64, point.validation_mse?)));
-        Layer::new(language.pick("Validation", "验证集"), ORANGE, Shape::Line(points.collect(), stroke))
+        Layer::new(
+            language.pick("Validation", "验证集"),
+            ORANGE,
+            Shape::Line(points.collect(), Stroke::Dashed),
+        )
     });
     let kept = shown.iter().filter_map(|curve| {
         let point = curve.points.iter().find(|point| point.epoch == curve.best_epoch)?;

@@ -6,6 +6,7 @@ use forecast::{Config, Key, Outcome, Setting, TestedConfig};
 use words::say;
 
 use super::subject::Subject;
+use crate::names;
 
 impl<'a> Subject<'a> {
     pub(super) fn config(self, outcome: &Outcome) -> &'a Config {
@@ -41,7 +42,9 @@ impl<'a> Subject<'a> {
         let mut levels = BTreeMap::new();
         for TestedConfig { outcome, .. } in self.comparable() {
             let value = self.config(outcome).setting(key);
-            let label = value.as_ref().map_or(self.language.pick("n/a", "不适用").into(), Setting::to_string);
+            let label = value.as_ref().map_or(self.language.pick("n/a", "不适用").into(), |value| {
+                names::value_label(value, self.language)
+            });
             levels
                 .entry(label.clone())
                 .or_insert(Level { value, label, outcomes: Vec::new() })

@@ -1,6 +1,9 @@
 //! The method in words, written from the settings.
 
-use forecast::{Combine, Key, Loss, Note, Parameter, Setting, Size, Top};
+use forecast::SearchParameter::{
+    Crossover, FinalInertia, Generations, Inertia, Mutation, OwnPull, Population, SwarmPull,
+};
+use forecast::{Combine, Init, Key, Loss, Note, Parameter, Setting, Size, Top};
 use skill::{COVERAGE, moments::extent};
 use words::{count, say};
 
@@ -96,6 +99,13 @@ fn model(study: &Study) -> Vec<String> {
         }),
         in_use(study, Key::Extra)
             .map(|extra| say!(language, "Further inputs were {extra}.", "附加输入为{extra}。")),
+        in_use(study, Key::Pca).map(|keep| {
+            say!(
+                language,
+                "The standardised inputs were reduced to their principal components, fitted on the training rows (pca = {keep}).",
+                "输入经标准化后作主成分分析降维，主成分仅由训练样本确定（pca = {keep}）。"
+            )
+        }),
         phrase(study, Key::Scale).map(|scale| {
             say!(
                 language,
@@ -150,6 +160,7 @@ fn training(study: &Study) -> Vec<String> {
                 "权值按{init}方法初始化，并用{algorithm}训练。"
             )
         }),
+        search(study),
         (!parameters.is_empty()).then(|| match values(study, Key::Algorithm).len() {
 ..=1 => say!(language, "The parameters were: {parameters}.", "{parameters}。"),
 _ => say!(language, "Where they apply, the parameters were: {parameters}.", "在用到相应参数的算法中，{parameters}。"),
@@ -179,6 +190,40 @@ _ => say!(language, "Where they apply, the parameters were: {parameters}.", "在
         }),
     ];
     sentences.into_iter().flatten().map(|sentence| spaced(&sentence, language)).collect()
+}
+
+fn search(study: &Study) -> Option<String> {
+    let (language, of) = (study.language, |parameter| phrase(study, Key::Search(parameter)));
+    let (size, generations) = (of(Population)?, of(Generations)?);
+    let budget = say!(
+        language,
+        "A search tried {generations} generations of {size} starts, with the mean squared error on the training rows as its fitness.",
+        "初始权值的搜索以训练集均方误差为适应度，种群规模为{size}，迭代{generations}代。"
+    );
+    let genetic = of(Crossover).zip(of(Mutation)).map(|(crossover, mutation)| {
+        say!(
+            language,
+            "The genetic algorithm had tournaments of three, arithmetic crossover ({crossover}), shrinking mutation ({mutation}) and kept its best member.",
+            "遗传算法采用实数编码、三元锦标赛选择、算术交叉（概率为{crossover}）和逐代减小的变异（概率为{mutation}），并保留最优个体。"
+        )
+    });
+    let swarm = of(Inertia).zip(of(FinalInertia)).zip(of(OwnPull).zip(of(SwarmPull))).map(
+        |((first, last), (c1, c2))| {
+            say!(
+                language,
+                "The swarm's inertia went from {first} to {last}, with c1 = {c1} and c2 = {c2}.",
+                "粒子群的惯性权重由{first}线性变为{last}，学习因子 c1 = {c1}，c2 = {c2}。"
+            )
+        },
+    );
+    let control = values(study, Key::Init).contains(&Setting::Init(Init::BestRandom)).then(|| {
+        say!(
+            language,
+            "The best of as many random starts was the control.",
+            "“随机择优”从同样多的随机初始权值中取最优者，作为对照。"
+        )
+    });
+    Some(language.paragraph([budget].into_iter().chain(genetic).chain(swarm).chain(control)))
 }
 
 fn selection(study: &Study) -> Vec<String> {
@@ -310,6 +355,14 @@ fn judging(study: &Study) -> Vec<String> {
                 "对最小二乘线性模型也作同样的比较。"
             )
         }),
+        study.symbols.first().filter(|row| !row.rivals.is_empty()).map(|row| {
+            let rivals = language.listed(&Vec::from_iter(row.rivals.iter().map(|(name, _)| format!("“{name}”"))));
+            say!(
+                language,
+                "The forecasts of {rivals} were made elsewhere, and tested on the same dates; whether they used only the past was not checked.",
+                "{rivals}的预测由其他程序给出，在相同日期上参与检验；其是否只使用了历史信息未经核实。"
+            )
+        }),
         (!several.is_empty()).then(|| {
             say!(
                 language,
@@ -347,7 +400,13 @@ fn settings(study: &Study) -> Option<Block<'_>> {
     let language = study.language;
     let mut table = Table::new(language.pick(["Setting", "Key", "Values"], ["参数", "键名", "取值"]));
     for (&key, values) in &study.design.grid().values {
-        let listed = || values.iter().map(Setting::to_string).collect::<Vec<_>>().join(", ");
+        let listed = || {
+            values
+                .iter()
+                .map(|value| names::value_label(value, language))
+                .collect::<Vec<_>>()
+                .join(language.pick(", ", "、"))
+        };
         let values = phrase(study, key)
             .filter(|_| {
                 values.len() > 3 * MOST_LISTED || key == Key::Hidden && rule_of_thumb(study).is_some()

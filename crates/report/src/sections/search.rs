@@ -44,9 +44,9 @@ fn validation_axis(subject: Subject<'_>) -> String {
 }
 
 fn outcome(subject: Subject<'_>) -> Option<Block<'_>> {
-    let Subject { study, detail, row, language } = subject;
+    let Subject { study, detail, row, language, .. } = subject;
     let rivals = subject.comparable().count();
-    let (total, best) = (count(rivals), study.design.grid().describe(detail.choice.best.config));
+    let (total, best) = (count(rivals), study.describe(detail.choice.best.config));
     let choice = match (rivals, detail.configs.iter().filter(|config| config.is_chosen).count()) {
         (..=1, _) => say!(
             language,
@@ -69,7 +69,7 @@ fn outcome(subject: Subject<'_>) -> Option<Block<'_>> {
             "在 {total} 组配置中，取验证误差最小的 {top} 组进行组合，其中最优的是 {best}。"
         ),
     };
-    let inputs = study.inputs(row).join(language.pick(", ", "、"));
+    let inputs = study.inputs(row, language).join(language.pick(", ", "、"));
     let inputs = say!(language, "Its inputs: {inputs}.", "其输入为：{inputs}。");
     Some(Block::Paragraph(language.paragraph([choice, inputs, subject.scope()])))
 }
@@ -139,7 +139,7 @@ fn all_keys(subject: Subject<'_>) -> Option<Block<'_>> {
         for (level, best) in scored.take(VALUES_OF_A_KEY) {
             let median = number::median(level.outcomes.iter().filter_map(|config| config.validation_rmse));
             spans.push([best, median.unwrap_or(best)].map(|error| (error, labels.len() as f64)));
-            labels.push(format!("{} = {}", key.name(), level.label));
+            labels.push(format!("{} = {}", names::key_label(key, language), level.label));
         }
     }
     let ends = |end: usize| spans.iter().map(|span| span[end]).collect::<Vec<_>>();
@@ -180,7 +180,9 @@ fn ranking(subject: Subject<'_>) -> Option<Block<'_>> {
             .into_iter()
             .chain(is_tested.then_some(*test_rmse))
             .map(Cell::from);
-        let values = subject.varied().iter().map(|&key| subject.config(outcome).setting(key).into());
+        let values = subject.varied().iter().map(|&key| {
+            subject.config(outcome).setting(key).map(|value| names::value_label(&value, language)).into()
+        });
         table.push([(at + 1).into()].into_iter().chain(values).chain(errors));
     }
     let test = is_tested.then(|| {

@@ -10,12 +10,12 @@ use crate::verdict::in_a_word;
 use crate::{Cell, Table, names};
 
 pub(super) fn section(subject: Subject<'_>) -> Section<'_> {
-    Section::new(say!(subject.language, "Tests", "显著性检验"), [questions(subject), rivals(subject)])
+    Section::new(say!(subject.language, "Tests", "显著性检验"), [questions(subject), baselines(subject)])
 }
 
-fn questions(Subject { study, detail, row, language }: Subject<'_>) -> Option<Block<'_>> {
+fn questions(Subject { study, detail, row, language, .. }: Subject<'_>) -> Option<Block<'_>> {
     let [question, test, answer] = language.pick(["Question", "Test", "Answer"], ["问题", "检验", "结论"]);
-    let is_corrected = study.symbols.len() > 1 || row.assessment.steps.len() > 1;
+    let is_corrected = study.symbols.len() > 1 || row.assessment.steps.len() > 1 || row.rivals.len() > 1;
     let p_value = if is_corrected { names::corrected_p(language) } else { names::p_value(language) };
     let mut table = Table::new([question, test, &p_value, answer]);
     let mut ask = |question: String, test: &str, p_value: Option<f64>, verdict: Option<Verdict>| {
@@ -36,6 +36,9 @@ fn questions(Subject { study, detail, row, language }: Subject<'_>) -> Option<Bl
             p_value_linear,
             None,
         );
+    }
+    for (name, duel) in &row.rivals {
+        ask(say!(language, "Beats “{name}”?", "是否优于“{name}”"), "Diebold-Mariano", duel.p_value, None);
     }
     ask(
         say!(language, "Does any configuration win?", "网格中是否有配置胜出"),
@@ -63,8 +66,8 @@ fn questions(Subject { study, detail, row, language }: Subject<'_>) -> Option<Bl
     let corrected = is_corrected.then(|| {
         say!(
             language,
-            "All but the last are corrected for the number of steps and symbols.",
-            "除最后一项外，均已按预测步数和标的个数校正。"
+            "All but the last are corrected for the number of steps, symbols and rivals.",
+            "除最后一项外，均已按预测步数、标的和对比模型的个数校正。"
         )
     });
     Caption::new("tests", say!(language, "Tests of forecast skill", "预测能力检验"))
@@ -72,7 +75,7 @@ fn questions(Subject { study, detail, row, language }: Subject<'_>) -> Option<Bl
         .table(table)
 }
 
-fn rivals(Subject { row, language, .. }: Subject<'_>) -> Option<Block<'_>> {
+fn baselines(Subject { row, language, .. }: Subject<'_>) -> Option<Block<'_>> {
     let scores = row.assessment.steps.first()?;
     let [baseline, statistic] = language.pick(["Baseline", "DM statistic"], ["基准", "DM 统计量"]);
     let mut table = Table::new([baseline, statistic, &names::uncorrected_p(language)]);

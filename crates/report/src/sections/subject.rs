@@ -1,12 +1,12 @@
 //! One symbol within its study, and what its sections share.
 
-use std::ops::Range;
+use std::{borrow::Cow, ops::Range};
 
-use forecast::{Date, Detail, Summary};
+use forecast::{Date, Detail, GroupSummary, Portrait, Setting, Summary};
 use skill::{Baseline, Forecasts};
 use words::say;
 
-use crate::plot::palette::INK;
+use crate::plot::palette::{INK, SERIES};
 use crate::plot::{Axis, Chart, Layer, Point, Shape, Stroke, Units};
 use crate::{Language, Study, names};
 
@@ -18,19 +18,20 @@ pub(super) struct Subject<'a> {
     pub(super) study: &'a Study,
     pub(super) detail: &'a Detail,
     pub(super) row: &'a Summary,
+    pub(super) portrait: Option<&'a Portrait>,
     pub(super) language: Language,
 }
 
 impl<'a> Subject<'a> {
+    /// The symbol at this place among those that are shown in full.
+    pub(super) fn new(study: &'a Study, at: usize) -> Self {
+        let (detail, row, portrait) = (&study.details[at], &study.symbols[at], study.portraits.get(at));
+        Self { study, detail, row, portrait, language: study.language }
+    }
+
     /// An empty chart over the rows of the series.
     pub(super) fn over_time(self, y_title: impl Into<String>) -> Chart<'a> {
-        let dates = &self.detail.series.dates;
-        let title = match dates[0] {
-            Date::Row(_) => self.language.pick("Observation", "序号"),
-            Date::Day(_) => self.language.pick("Date", "日期"),
-            Date::Time(_) => self.language.pick("Time", "时间"),
-        };
-        Chart::new(Axis::new(title, Units::Rows(dates)), Axis::linear(y_title))
+        over_dates(self.detail.series.dates.as_slice().into(), y_title, self.language)
     }
 
     /// A measure's name with the series whose units it is in.
@@ -51,12 +52,57 @@ impl<'a> Subject<'a> {
         names::baseline(Baseline::RandomWalk, self.language)
     }
 
+    /// The linear baseline, as a table names it.
+    pub(super) fn linear(self) -> String {
+        names::linear_model_on(self.detail.linear_inputs.as_ref(), self.language)
+    }
+
+    /// "trainlm" for `algorithm=trainlm`. A value that would not say what it is keeps its key.
+    pub(super) fn group_name(self, group: &GroupSummary) -> String {
+        let Self { study, language, .. } = self;
+        let plain = |setting: &Setting| match setting {
+            Setting::Algorithm(_) => setting.to_string(),
+            Setting::Init(init) => names::started(*init, language),
+            Setting::Mode(_) | Setting::Target(_) => names::short_value(setting, language),
+            _ => names::settings_label([setting], language),
+        };
+        match study.design.groups()[group.group].as_slice() {
+            [] => study.group_label(group.group),
+            settings => settings.iter().map(plain).collect::<Vec<_>>().join(language.pick(", ", "，")),
+        }
+    }
+
+    /// A line for each of the first rivals, in colours and markers that the network and its baselines leave free.
+    pub(super) fn rival_lines(self, points: impl Fn(&Forecasts) -> Vec<Point>) -> Vec<Layer> {
+        let line = |(at, (name, forecasts)): (usize, &(String, Forecasts))| {
+            Layer::series(at, name, points(forecasts))
+        };
+        (3..SERIES.len()).zip(&self.detail.rivals).map(line).collect()
+    }
+
     /// Says, where it matters, that a result is that of the last fold.
     pub(super) fn last_fold(self) -> String {
         match self.detail.folds.len() {
             ..=1 => String::new(),
             _ => say!(self.language, "This is the last fold.", "此为最后一折的结果。"),
         }
+    }
+}
+
+/// An empty chart over at least one date.
+pub(super) fn over_dates(
+    dates: Cow<'_, [Date]>,
+    y_title: impl Into<String>,
+    language: Language,
+) -> Chart<'_> {
+    Chart::new(Axis::new(date_heading(dates[0], language), Units::Rows(dates)), Axis::linear(y_title))
+}
+
+pub(super) fn date_heading(date: Date, language: Language) -> &'static str {
+    match date {
+        Date::Row(_) => language.pick("Observation", "序号"),
+        Date::Day(_) => language.pick("Date", "日期"),
+        Date::Time(_) => language.pick("Time", "时间"),
     }
 }
 

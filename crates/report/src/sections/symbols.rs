@@ -35,7 +35,14 @@ fn panel(study: &Study) -> Option<Block<'_>> {
         false => names::linear_model(language),
     };
     let rows = [(walk.0, walk.1, walk.2.filter(|_| rival.is_none()))].into_iter().chain(rival);
-    for (name, ratio, p_value) in rows.chain([(linear, panel.linear_ratio, panel.p_value_linear)]) {
+    let given = study.symbols[0]
+        .rivals
+        .iter()
+        .zip(&panel.rivals)
+        .map(|((name, _), &(ratio, p_value))| (name.clone(), ratio, p_value));
+    for (name, ratio, p_value) in
+        rows.chain([(linear, panel.linear_ratio, panel.p_value_linear)]).chain(given)
+    {
         table.push([name.into(), ratio.map(Cell::Ratio).into(), p_value.map(Cell::PValue).into()]);
     }
     Caption::new("panel", say!(language, "The panel as a whole", "面板整体的结果"))

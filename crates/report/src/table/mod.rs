@@ -18,6 +18,8 @@ pub enum Cell {
     Count(u64),
     /// A measurement, with about five digits and the same decimals as the rest of its column.
     Number(f64),
+    /// The same with decimals of its own, in a column of unlike measurements.
+    Significant(f64),
     /// A number with this many decimals.
     Fixed(f64, usize),
     /// A number with an exponent, such as `1.2e-15`.
@@ -46,12 +48,6 @@ impl From<String> for Cell {
     }
 }
 
-impl From<forecast::Setting> for Cell {
-    fn from(setting: forecast::Setting) -> Self {
-        Self::Text(setting.to_string())
-    }
-}
-
 impl From<usize> for Cell {
     fn from(count: usize) -> Self {
         Self::Count(count as u64)
@@ -76,6 +72,7 @@ impl Cell {
             Self::Text(ref text) => printable(text),
             Self::Count(count) => count.to_string(),
             Self::Number(value) => number::like(value, typical, DIGITS),
+            Self::Significant(value) => number::significant(value, DIGITS),
             Self::Fixed(value, decimals) => number::fixed(value, decimals),
             Self::Scientific(value) => number::scientific(value, 1),
             Self::Ratio(value) => number::ratio(value),
@@ -92,6 +89,7 @@ impl Cell {
             Self::Text(ref text) => spreadsheet_text(text).into_owned(),
             Self::Count(count) => count.to_string(),
             Self::Number(value)
+            | Self::Significant(value)
             | Self::Fixed(value, _)
             | Self::Scientific(value)
             | Self::Ratio(value)

@@ -35,7 +35,7 @@ fn with_dates(mut study: Study, dates: impl Iterator<Item = Date>) -> Study {
 fn gallery(language: Language) -> Vec<(&'static str, Study)> {
     let usual = Plan { language, ..Plan::default() };
     let small = Plan { rows: 400, grid: vec![3, 3], ..usual.clone() };
-    let busy = Plan { steps: 3, by: vec![Key::Hidden], ..small.clone() };
+    let busy = Plan { steps: 3, extras: true, by: vec![Key::Hidden], ..small.clone() };
     let opening = NaiveDate::from_ymd_opt(2024, 3, 1).unwrap().and_hms_opt(9, 30, 0).unwrap();
     let minutes = (0..400).map(|row| Date::Time(opening + TimeDelta::minutes(row)));
     let long = "A very long name 很长的名称 ".repeat(6) + &"W".repeat(80);
@@ -119,6 +119,7 @@ fn random_studies_give_whole_figures() {
     let random = &mut Random::new(7);
     for _ in 0..150 {
         let plan = Plan {
+            extras: random.pick(&[false, true]),
             language: random.pick(&[Language::English, Language::Chinese]),
             rows: random.pick(&[18, 20, 60, 61, 333]),
             steps: random.pick(&[1, 1, 2, 4]),

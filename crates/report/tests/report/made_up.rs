@@ -1,18 +1,18 @@
 //! Studies whose scores are real, but whose forecasts come from a formula in place of a network.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
-use bp::{CurvePoint, Stop};
+use bp::{CurvePoint, Init, Network, Samples, Stop};
 use chrono::{Datelike, NaiveDate};
 use forecast::{
     Algorithm, Choice, Config, Curve, Date, Design, Detail, GroupSummary, Key, Mode, NextStep, Outcome,
-    PValues, Parameter, Series, Setting, SingleRepeats, Size, Spec, Split, Summary, Target, TestPeriod,
-    TestedConfig, Trial,
+    PValues, Parameter, Portrait, Series, Setting, SingleRepeats, Size, Spec, Split, Summary, Target,
+    TestPeriod, TestedConfig, Trial,
 };
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 use report::{DETAILED_SYMBOLS, Language, Study};
-use skill::{Assessment, Forecasts};
+use skill::{Assessment, Book, Forecasts};
 
 const KEYS: [Key; 6] = [
     Key::Hidden,
@@ -58,6 +58,8 @@ pub(crate) struct Plan {
     pub(crate) volatility: f64,
     /// Every so often, a forecast or an error is replaced by this.
     pub(crate) accident: Option<f64>,
+    /// Whether there are a rival and trading.
+    pub(crate) extras: bool,
 }
 
 impl Default for Plan {
@@ -74,6 +76,7 @@ impl Default for Plan {
             level: 3000.0,
             volatility: 0.012,
             accident: None,
+            extras: false,
         }
     }
 }
@@ -108,7 +111,22 @@ pub(crate) fn summary(symbol: &str, assessment: Assessment) -> Summary {
         single_repeats: Some(SingleRepeats { wins: 7, of: 8 }),
         coverage: vec![Some(0.9)],
         groups: Vec::new(),
+        rivals: Vec::new(),
         notes: Vec::new(),
+    }
+}
+
+fn portrait(design: &Design, detail: &Detail) -> Portrait {
+    let config = &design.grid().configs[detail.choice.best.config];
+    let (inputs, outputs) = config.features.shape();
+    let row = Samples::new(vec![1.0; inputs], vec![1.0; outputs], inputs, outputs).unwrap();
+    let training = detail.folds[0].training.range();
+    Portrait {
+        fit: Forecasts::random_walk(&detail.series.values, training.start..training.end - 1, 1),
+        network: Network::random(&config.architecture((inputs, outputs)), Init::Uniform, &row, 1, 0),
+        networks: 8,
+        inputs: config.features.input_names(),
+        pca: None,
     }
 }
 
@@ -134,9 +152,13 @@ impl Plan {
 
     pub(crate) fn study(&self) -> Study {
         let design = self.spec().check().unwrap();
-        let (mut symbols, mut details) = (Vec::new(), Vec::new());
+        let (mut symbols, mut details, mut book) = (Vec::new(), Vec::new(), Book::default());
         for at in 0..self.symbols {
             let detail = self.detail(&design, at);
+            let Series { dates, values, .. } = &detail.series;
+            if self.extras && values.iter().all(|&value| value > 0.0) {
+                book.add(at, dates, values, &[], &detail.choice.forecasts);
+            }
             let group = |choice: &Choice| GroupSummary {
                 group: choice.group.unwrap(),
                 best: choice.best,
@@ -153,6 +175,7 @@ impl Plan {
         let note = |at: usize| {
             at.is_multiple_of(3).then(|| "The best hidden size is at the edge of the grid.".to_owned())
         };
+        let design = Arc::new(design);
         Study {
             title: "Hidden size and learning rate".to_owned(),
             language: self.language,
@@ -160,11 +183,14 @@ impl Plan {
             source: "prices.csv".to_owned(),
             column: "close".to_owned(),
             networks: 8 * design.grid().configs.len(),
-            design: design.into(),
+            design: design.clone(),
             diverged: 0,
             headers: BTreeMap::new(),
             adaptations: Vec::new(),
             panel: None,
+            trading: book
+                .settle(0.001, |first, last| Some((last.day()? - first.day()?).num_days() as f64 / 365.0)),
+            portraits: details.iter().map(|detail| portrait(&design, detail)).collect(),
             symbols,
             notes: (0..self.symbols).map(|at| Vec::from_iter(note(at))).collect(),
             rejected: Vec::new(),
@@ -208,9 +234,24 @@ impl Plan {
             step,
             forecast: last,
             bounds: intervals.calibration.bounds(&values, step, last, f64::NEG_INFINITY),
+            date: features::dates_after(&series.dates, step).pop(),
         };
         let next = (1..=self.steps).map(next).collect();
-        Detail { series, folds, configs, choice, groups, intervals, linear: Some(linear), next }
+        let rivals = Vec::from_iter(self.extras.then(|| ("LSTM".to_owned(), linear.clone())));
+        let (linear, linear_inputs, benchmarks) = (Some(linear), None, Default::default());
+        Detail {
+            series,
+            folds,
+            configs,
+            choice,
+            groups,
+            intervals,
+            linear,
+            linear_inputs,
+            benchmarks,
+            rivals,
+            next,
+        }
     }
 
     fn or_accident(&self, value: f64, at: usize) -> f64 {
@@ -244,11 +285,22 @@ impl Plan {
             Curve {
                 points: (0..=epochs).map(point).collect(),
                 best_epoch: epochs * random.pick(&[4, 5, 6, 7]) / 10,
+                search: (1..=30)
+                    .filter(|_| self.extras)
+                    .map(|generation| self.or_accident(9.0 / generation as f64, generation))
+                    .collect(),
             }
         };
         let (assessment, curves) =
             (skill::assess(values, None, &forecasts, None), (0..8).map(curve).collect());
-        Choice { group, best: best.candidate(), forecasts, assessment, curves }
+        Choice {
+            group,
+            best: best.candidate(),
+            forecasts,
+            assessment,
+            spread: Some(self.level * 1e-4),
+            curves,
+        }
     }
 
     fn configs(&self, design: &Design, random: &mut Random) -> Vec<TestedConfig> {
@@ -266,8 +318,13 @@ impl Plan {
                 Trial { epochs: 120, best_epoch: 60, stop: Stop::Epochs, train_mse: 0.9, validation_mse }
             };
             let validation_rmse = Some(error.abs()).filter(|error| error.is_finite());
-            let outcome =
-                Outcome { config, train_rows: 100, trials: (0..8).map(trial).collect(), validation_rmse };
+            let outcome = Outcome {
+                config,
+                train_rows: 100,
+                weights: 50,
+                trials: (0..8).map(trial).collect(),
+                validation_rmse,
+            };
             TestedConfig { outcome, test_rmse: Some(error * 1.2), is_chosen: false }
         };
         let mut configs: Vec<_> = (0..grid.configs.len()).map(tested).collect();

@@ -46,7 +46,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let began = Instant::now();
     let mut document = experiment_of(&input)?;
     overrides.apply(&mut document)?;
-    let experiment = Experiment::read(document)?;
+    let mut experiment = Experiment::read(document)?;
     threads.start()?;
     let dataset = experiment.load()?;
     let (survey, plan) = Survey::new(&experiment, &dataset)?;
@@ -68,7 +68,12 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let folder = open_folder(&experiment, &path, Access::Alone)?;
     let progress = RunProgress::new(experiment.design.grid(), plan.work(None));
     let study = complete(&survey, plan, progress, Some(&folder), None, began)?;
-    say(format!("Results are in {}; open report.html there.\n", path.display()));
+    let path = path.display();
+    say(words::say!(
+        study.language,
+        "Results are in {path}; open report.html there.",
+        "结果已写入 {path}，请打开其中的 report.html。"
+    ));
     print(Screen(&study))
 }
 

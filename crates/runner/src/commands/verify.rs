@@ -13,7 +13,7 @@ use words::counted;
 
 use crate::{
     error::{AtPath, Error, Result},
-    experiment::{Document, Experiment},
+    experiment::{Document, Experiment, RIVALS},
     options::Threads,
     pipeline::complete,
     progress::RunProgress,
@@ -111,13 +111,13 @@ fn recompute(arguments: &Arguments, manifest: &Manifest) -> Result<Faults> {
         Err(error) => {
             return Ok([(
                 String::new(),
-                format!("changed data: it can no longer be read: {}", error.cause()),
+                format!("changed data: {} can no longer be read: {}", error.place(), error.cause()),
             )]
             .into());
         }
     };
     // A lone series is named after its file, which may have been renamed.
-    if let [symbol] = Vec::from_iter(manifest.data.keys())[..] {
+    if let [symbol] = Vec::from_iter(manifest.data.keys().filter(|name| !name.starts_with(RIVALS)))[..] {
         dataset.rename_lone_series(symbol);
     }
     let changed = changed_data(&dataset, manifest, &experiment.source_name);
@@ -168,6 +168,9 @@ fn changed_data(dataset: &Dataset, manifest: &Manifest, source: &str) -> Vec<Str
     let symbols: BTreeSet<&String> = manifest.data.keys().chain(found.keys()).collect();
     let change = |symbol: &String| match (manifest.data.get(symbol), found.get(symbol)) {
         (before, now) if before == now => None,
+        _ if let Some(rival) = symbol.strip_prefix(RIVALS) => Some(format!(
+            "changed data: the forecasts of the rival {rival} are not those that {MANIFEST} records"
+        )),
         (None, _) => Some(format!("changed data: {source} has the new symbol {symbol}")),
         (_, None) => Some(format!("changed data: {source} no longer has {symbol}")),
         _ => Some(format!(

@@ -1,7 +1,11 @@
 //! Short measurements of the engine on a miniature of each job, scaled up by the ratio of their work.
 
-use std::{sync::Mutex, time::Instant};
+use std::{ops::ControlFlow, sync::Mutex, time::Instant};
 
+use bp::{
+    Init, Samples, Search,
+    SearchParameter::{Generations, Population},
+};
 use forecast::{
     Config, Event, Key, Memory, Mode, Observer, Parameter, Plan, Pool, Series, Setting, Shard, Size, Spec,
     Split, TestPeriod, Unit, limits,
@@ -116,6 +120,8 @@ impl Sizes {
             Setting::Lags(_) => Setting::Lags(self.inputs.min(*limits::STEPS.end())),
             Setting::Extra(_) => Setting::Extra(Vec::new()),
             Setting::Epochs(_) => Setting::Epochs(epochs),
+            // A search is timed apart.
+            Setting::Init(_) => Setting::Init(Config::INIT),
             Setting::Goal(_) => Setting::Goal(0.0),
             // Patience keeps its validation pass, but never runs out; nor does anything diverge.
             Setting::Patience(1..) => Setting::Patience(usize::MAX),
@@ -126,7 +132,11 @@ impl Sizes {
         };
         let part = self.steps.max(self.scored_rows / 2);
         let spec = Spec {
-            grid: Key::all().filter_map(|key| self.config.setting(key)).map(changed).collect(),
+            grid: Key::all()
+                .filter(|key| key.applies_after(Config::INIT))
+                .filter_map(|key| self.config.setting(key))
+                .map(changed)
+                .collect(),
             horizon: self.steps,
             split: Split {
                 validation: Size::Count(part),
@@ -145,6 +155,27 @@ impl Sizes {
             plan.train(Shard::WHOLE, &Memory::default(), &epochs).expect("memory takes any record");
             epochs.0.into_inner().expect("no thread panics")
         })
+    }
+
+    /// The seconds that a search spends on one start.
+    fn seconds_to_evaluate(&self) -> f64 {
+        let (small, size) = (self.miniature(), 8.0);
+        let (architecture, rows) = (small.architecture(), small.training_rows);
+        let values = |width: usize| walk(rows * width);
+        let samples = Samples::new(
+            values(architecture.inputs),
+            values(architecture.outputs),
+            architecture.inputs,
+            architecture.outputs,
+        );
+        let search =
+            Search::new(Init::Pso).with(Population, size).and_then(|search| search.with(Generations, size));
+        let (samples, search) = (samples.expect("the rows are whole"), search.expect("both are in range"));
+        let seconds =
+            timed(|| search.run(&architecture, &samples, 1, 0, &mut || ControlFlow::Continue(()))).0;
+        let scale = Search::work_per_evaluation(&self.architecture(), self.training_rows)
+            / Search::work_per_evaluation(&architecture, rows);
+        seconds * scale / search.evaluations()
     }
 
     /// The seconds for all but the epochs, and those for one epoch of one network.
@@ -175,7 +206,10 @@ impl Observer for Epochs {
 pub(super) fn seconds_of_unit(plan: &Pool, unit: Unit) -> f64 {
     let (other, epoch) = Sizes::of(plan, unit).seconds();
     let epochs: f64 = unit.configs.iter().map(|&config| plan.config(config).training.epochs as f64).sum();
-    other + epoch * epochs * plan.design.spec().repeats as f64
+    let evaluations: f64 = unit.configs.iter().map(|&config| plan.config(config).search.evaluations()).sum();
+    let search =
+        if evaluations > 0.0 { evaluations * Sizes::of(plan, unit).seconds_to_evaluate() } else { 0.0 };
+    other + (search + epoch * epochs) * plan.design.spec().repeats as f64
 }
 
 /// One thread's seconds for each of a plan's work. Units are sampled in proportion to their work, so the

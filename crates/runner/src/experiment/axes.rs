@@ -1,9 +1,9 @@
 //! The keys that may hold a list of values, and so be axes of the grid.
 
-use bp::MAX_HIDDEN_LAYERS;
+use bp::{MAX_HIDDEN_LAYERS, Search};
 use forecast::{
-    Activation, Algorithm, Batch, Config, Extra, Grid, Init, Key, Loss, Mode, Precision, Scale, Setting,
-    Target, limits,
+    Activation, Algorithm, Batch, Components, Config, Extra, Grid, Init, Key, Loss, Mode, Precision, Scale,
+    Setting, Target, limits,
 };
 use toml::Value;
 
@@ -18,12 +18,13 @@ const RULE_OF_THUMB: &str = "rule-of-thumb";
 /// Every value that the document lists, and the keys that it writes as lists.
 pub(super) fn read(document: &mut Document, implied: &[Setting]) -> Result<(Vec<Setting>, Vec<Key>)> {
     let algorithms = Grid::algorithms(&listed(document, Key::Algorithm)?);
+    let inits = Grid::inits(&listed(document, Key::Init)?);
     let (mut settings, mut swept) = (Vec::new(), Vec::new());
     for key in Key::all() {
         let Some(value) = document.entry(&key.path()).map(|entry| entry.value.clone()) else {
             match implied.iter().find(|setting| setting.key() == key) {
                 Some(setting) => document.record(&key.path(), &written(setting)),
-                None => record_default(document, key, &algorithms),
+                None => record_default(document, key, &algorithms, &inits),
             }
             continue;
         };
@@ -65,6 +66,7 @@ fn setting(key: Key, value: &Value) -> Result<Setting, String> {
         Key::Target => choice(&Target::ALL, Target::name)(value).map(Setting::Target),
         Key::Lags => count(limits::STEPS)(value).map(Setting::Lags),
         Key::Extra => extras(value),
+        Key::Pca => components(value),
         Key::Scale => choice(&Scale::ALL, Scale::name)(value).map(Setting::Scale),
         Key::Mode => choice(&Mode::ALL, Mode::name)(value).map(Setting::Mode),
         Key::Hidden => hidden(value),
@@ -73,11 +75,11 @@ fn setting(key: Key, value: &Value) -> Result<Setting, String> {
         Key::Init => choice(&Init::ALL, Init::name)(value).map(Setting::Init),
         Key::Hybrid => flag(value).map(Setting::Hybrid),
         Key::Algorithm => choice(&Algorithm::ALL, Algorithm::name)(value).map(Setting::Algorithm),
-        Key::Parameter(parameter) => {
-            let number = number(value)?;
-            parameter.check(number).map_err(|range| format!("a number that is {range}"))?;
-            Ok(Setting::Parameter(parameter, number))
+        Key::Search(parameter) => {
+            checked(value, |number| parameter.check(number)).map(|number| Setting::Search(parameter, number))
         }
+        Key::Parameter(parameter) => checked(value, |number| parameter.check(number))
+            .map(|number| Setting::Parameter(parameter, number)),
         Key::Batch => {
             let full = choice(&[Batch::Full], |_| "full")(value);
             let batch = full.or_else(|_| count(1..=usize::MAX)(value).map(Batch::Samples));
@@ -94,6 +96,19 @@ fn setting(key: Key, value: &Value) -> Result<Setting, String> {
     }
 }
 
+fn checked(value: &Value, check: impl Fn(f64) -> Result<(), &'static str>) -> Result<f64, String> {
+    let number = number(value)?;
+    check(number).map(|()| number).map_err(|range| format!("a number that is {range}"))
+}
+
+fn components(value: &Value) -> Result<Setting, String> {
+    // 1.0 more likely means all the variance than one component.
+    let keep = number(value).ok().filter(|_| value.as_float() != Some(1.0)).and_then(Components::new);
+    keep.map(Setting::Pca).ok_or_else(|| {
+        "a share of the variance below 1, such as 0.95, a number of components, or 0 for no PCA".into()
+    })
+}
+
 /// A default as a file would have it.
 pub(crate) fn written(setting: &Setting) -> Value {
     match (setting, setting.count(), setting.number()) {
@@ -108,9 +123,12 @@ pub(crate) fn written(setting: &Setting) -> Value {
     }
 }
 
-fn record_default(document: &mut Document, key: Key, algorithms: &[Algorithm]) {
-    let default =
-        |algorithm: &Algorithm| Some((written(&Config::new(*algorithm).setting(key)?), algorithm.name()));
+fn record_default(document: &mut Document, key: Key, algorithms: &[Algorithm], inits: &[Init]) {
+    let default = |&algorithm: &Algorithm| {
+        let under =
+            |&init: &Init| Config { search: Search::new(init), ..Config::new(algorithm) }.setting(key);
+        Some((written(&inits.iter().find_map(under)?), algorithm.name()))
+    };
     match Vec::from_iter(algorithms.iter().filter_map(default)).as_slice() {
         [] => {}
         [(first, _), others @ ..] if others.iter().all(|(other, _)| other == first) => {

@@ -27,7 +27,9 @@ pub(super) const KEYS: [&str; 12] = [
     "data.inputs.",
 ];
 
-/// Another series, which `features.extra` may name.
+pub(crate) const RIVALS: &str = "rivals.";
+
+/// A further file: another series, which `features.extra` may name, or a rival's forecasts.
 #[derive(Clone, Debug)]
 pub(crate) struct OtherSeries {
     pub(crate) name: String,
@@ -43,6 +45,7 @@ pub(crate) struct OtherSeries {
 pub(crate) struct DataSettings {
     pub(crate) source: Source,
     pub(crate) inputs: Vec<OtherSeries>,
+    pub(crate) rivals: Vec<OtherSeries>,
     pub(crate) options: ReadOptions,
 }
 
@@ -75,14 +78,28 @@ impl DataSettings {
         };
         let (mut inputs, mut filled_in) = (Vec::new(), Table::new());
         for (name, entry) in document.entries_under("data.inputs.") {
-            let (other, settings) = OtherSeries::read(document, &name, &entry)?;
+            let (other, settings) = OtherSeries::read(
+                document,
+                &format!("data.inputs.{name}"),
+                &name,
+                &entry,
+                &OtherSeries::FIELDS,
+            )?;
             inputs.push(other);
             filled_in.insert(name, settings);
         }
         if !inputs.is_empty() {
             document.record("data.inputs", &filled_in.into());
         }
-        Ok(Self { source, inputs, options })
+        let mut rivals = Vec::new();
+        for (name, entry) in document.entries_under(RIVALS) {
+            let key = format!("{RIVALS}{name}");
+            let (rival, settings) =
+                OtherSeries::read(document, &key, &name, &entry, &OtherSeries::FIELDS[1..])?;
+            document.record(&key, &settings);
+            rivals.push(rival);
+        }
+        Ok(Self { source, inputs, rivals, options })
     }
 
     /// Reads the series with the further `columns`, each from `inputs` or else from the same file.
@@ -93,28 +110,34 @@ impl DataSettings {
         for other in self.inputs.iter().filter(|other| columns.contains(&other.name.as_str())) {
             market::join(&mut dataset, &other.name, &other.source, &other.options, other.known)?;
         }
+        for rival in &self.rivals {
+            market::add_rival(&mut dataset, &rival.name, &rival.source, &rival.options)?;
+        }
         Ok(dataset)
     }
 }
 
 impl OtherSeries {
-    const FIELDS: [&str; 9] =
-        ["source", "same_day", "column", "names", "encoding", "date_format", "timezone", "decimal", "sheet"];
+    /// Beside its `source`. The first is for inputs only.
+    const FIELDS: [&str; 8] =
+        ["same_day", "column", "names", "encoding", "date_format", "timezone", "decimal", "sheet"];
 
     /// The series, and its settings filled in. They are read as a `[data]` section of their own.
-    fn read(document: &Document, name: &str, entry: &Entry) -> Result<(Self, Value)> {
-        let mut fields =
-            document.convert(&format!("data.inputs.{name}"), &entry.value, |value: &Value| {
-                let fields = fields_of(value);
-                let is_whole = fields.contains_key("source")
-                    && fields.keys().all(|field| Self::FIELDS.contains(&field.as_str()));
-                is_whole.then_some(fields).ok_or_else(|| {
-                    format!(
-                        "a path, or {{ source = \"vix.csv\" }} with any of {}",
-                        Self::FIELDS[1..].join(", ")
-                    )
-                })
-            })?;
+    fn read(
+        document: &Document,
+        key: &str,
+        name: &str,
+        entry: &Entry,
+        known: &[&str],
+    ) -> Result<(Self, Value)> {
+        let mut fields = document.convert(key, &entry.value, |value: &Value| {
+            let fields = fields_of(value);
+            let is_whole = fields.contains_key("source")
+                && fields.keys().all(|field| field == "source" || known.contains(&field.as_str()));
+            is_whole.then_some(fields).ok_or_else(|| {
+                format!("a path, or {{ source = \"file.csv\" }} with any of {}", known.join(", "))
+            })
+        })?;
         let mut own = Document::empty(name);
         own.frames = document.frames.clone();
         for (field, value) in &fields {
@@ -122,8 +145,8 @@ impl OtherSeries {
         }
         let DataSettings { source, options, .. } = DataSettings::read(&mut own)?;
         let same_day = own.read("data.same_day", false, flag)?;
-        fields
-            .extend([("source".to_owned(), source.name().into()), ("same_day".to_owned(), same_day.into())]);
+        fields.insert("source".to_owned(), source.name().into());
+        fields.extend(known.contains(&"same_day").then(|| ("same_day".to_owned(), same_day.into())));
         let known = if same_day { Known::SameDay } else { Known::DayBefore };
         Ok((
             Self { name: name.to_owned(), source, is_stored: entry.place.quote.is_some(), options, known },

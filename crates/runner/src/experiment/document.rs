@@ -1,7 +1,7 @@
 //! A TOML file as dotted keys that remember their lines, with the command line's values laid over.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fs::File,
     io::Read,
     path::{Path, PathBuf},
@@ -14,7 +14,7 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-use super::values::{Convert, nearest};
+use super::values::{self, Convert, nearest};
 use crate::error::{AtPath, Error, Place, Result};
 
 const LARGEST_FILE: u64 = 4 << 20;
@@ -36,6 +36,8 @@ pub(crate) struct Entry {
 pub(crate) struct Document {
     name: String,
     entries: BTreeMap<String, Entry>,
+    /// Those that were written as tables, even empty ones.
+    sections: BTreeSet<String>,
     /// Each key of the filled-in file with its value, or else with a comment.
     filled_in: Vec<(String, Result<Value, String>)>,
     /// Data in memory, by the text that stands for it where a path would.
@@ -47,6 +49,7 @@ impl Document {
         Self {
             name: name.to_owned(),
             entries: BTreeMap::new(),
+            sections: BTreeSet::new(),
             filled_in: Vec::new(),
             frames: BTreeMap::new(),
         }
@@ -77,6 +80,7 @@ impl Document {
             let key = format!("{prefix}{}", name.get_ref());
             match value.get_ref() {
                 DeValue::Table(table) if holds_keys(&key) => {
+                    self.sections.insert(key.clone());
                     self.add_table(&format!("{key}."), table.clone(), lines, folder)?
                 }
                 _ => {
@@ -95,6 +99,7 @@ impl Document {
     pub(crate) fn insert(&mut self, key: &str, mut entry: Entry) {
         match entry.value {
             Value::Table(table) if holds_keys(key) => {
+                self.sections.insert(key.to_owned());
                 for (name, value) in table {
                     let entry = Entry { value, place: entry.place.clone(), folder: entry.folder.clone() };
                     self.insert(&format!("{key}.{name}"), entry);
@@ -126,7 +131,16 @@ impl Document {
         Ok(())
     }
 
-    pub(super) fn remove(&mut self, key: &str) {
+    pub(super) fn has_section(&self, section: &str) -> bool {
+        self.sections.contains(section) || !self.entries_under(&format!("{section}.")).is_empty()
+    }
+
+    /// As it was before anything was read from it.
+    pub(super) fn unread(&self) -> Self {
+        Self { filled_in: Vec::new(), ..self.clone() }
+    }
+
+    pub(crate) fn remove(&mut self, key: &str) {
         self.entries.remove(key);
     }
 
@@ -153,8 +167,8 @@ impl Document {
         let Some((key, entry)) = self.entries.iter().find(|(key, _)| !is_known(key)) else { return Ok(()) };
         // The bare name counts most, since a right name in the wrong section is the commonest slip.
         let names = || known.iter().map(|name| name.trim_end_matches('.'));
-        let alike =
-            nearest(bare(key), names().map(bare)).and_then(|best| names().find(|name| bare(name) == best));
+        let alike = nearest(values::from_matlab(bare(key)), names().map(bare))
+            .and_then(|best| names().find(|name| bare(name) == best));
         let section = |key: &str| key.split_once('.').map(|(section, _)| section.to_owned());
         let beside: Vec<&str> = names().filter(|name| section(name) == section(key)).map(bare).collect();
         let help = match alike.or_else(|| nearest(key, names())) {
@@ -208,18 +222,23 @@ impl Document {
     /// What was recorded in one section, by bare name.
     pub(super) fn section(&self, section: &str) -> impl Iterator<Item = (&str, &Result<Value, String>)> {
         let is_under = move |key: &str| key.split_once('.').map_or("", |(section, _)| section) == section;
-        self.filled_in.iter().filter(move |(key, _)| is_under(key)).map(|(key, value)| (bare(key), value))
+        self.filled_in
+            .iter()
+            .filter(move |(key, _)| is_under(key))
+            .map(|(key, value)| (key.split_once('.').map_or(&**key, |(_, name)| name), value))
     }
 
     /// The settings read so far as a TOML file, with `sections` in this order.
     pub(super) fn filled_in(&self, sections: &[&str]) -> String {
         let mut text = String::new();
-        for section in std::iter::once(&"").chain(sections) {
+        for section in
+            std::iter::once(&"").chain(sections).filter(|section| self.section(section).next().is_some())
+        {
             if !section.is_empty() {
                 text += &format!("\n[{section}]\n");
             }
             text.extend(self.section(section).map(|line| match line {
-                (name, Ok(value)) => format!("{name} = {value}\n"),
+                (name, Ok(value)) => format!("{} = {value}\n", as_key(name)),
                 (name, Err(comment)) => format!("# {name}: {comment}\n"),
             }));
         }
@@ -230,6 +249,17 @@ impl Document {
 /// Whether a table under this key is a section, and not one setting's value.
 fn holds_keys(key: &str) -> bool {
     !key.contains('.') || key == "data.inputs"
+}
+
+/// In quotes, unless TOML takes it bare.
+fn as_key(name: &str) -> String {
+    let is_bare = !name.is_empty()
+        && name.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-".contains(letter));
+    if is_bare {
+        name.to_owned()
+    } else {
+        serde_json::Value::from(name).to_string().replace('\u{7f}', "\\u007f")
+    }
 }
 
 /// A key without its section.

@@ -10,15 +10,20 @@ use super::{
     axes,
     data::{self, DataSettings},
     document::{Document, bare},
-    values::{choice, count, flag, seed, text, texts},
+    values::{choice, count, flag, language, number, seed, text, texts},
 };
 use crate::error::{Error, Place, Result};
 
-const SECTIONS: [&str; 9] =
-    ["data", "features", "forecast", "split", "network", "training", "select", "report", "output"];
+const SECTIONS: [&str; 11] = [
+    "data", "features", "forecast", "split", "network", "training", "select", "rivals", "trading", "report",
+    "output",
+];
+
+/// The cost of trading where `[trading]` gives none.
+const USUAL_COST: f64 = 0.001;
 
 /// The keys that are neither under `[data]` nor axes.
-const KEYS: [&str; 17] = [
+const KEYS: [&str; 19] = [
     "title",
     "seed",
     "forecast.horizon",
@@ -32,6 +37,8 @@ const KEYS: [&str; 17] = [
     "select.top",
     "select.combine",
     "select.by",
+    data::RIVALS,
+    "trading.cost",
     "report.language",
     "report.png",
     "output.format",
@@ -90,8 +97,7 @@ impl Experiment {
         document.allow_only(&known)?;
         let data = DataSettings::read(&mut document)?;
         let source_name = data.source.name();
-        let languages = choice(&[Language::English, Language::Chinese], |language| language.pick("en", "zh"));
-        let language = document.read("report.language", "en", languages)?;
+        let language = document.read("report.language", "en", language)?;
         let title =
             say!(language, "BP network forecasts of {source_name}", "{source_name} 的 BP 神经网络预测");
         let title = document.read("title", title, text)?;
@@ -146,9 +152,16 @@ impl Experiment {
         lasting.filter_map(|(name, value)| Some((name.to_owned(), value.clone().ok()?))).collect()
     }
 
-    /// Reads the series, with every column that some configuration takes as an input.
-    pub(crate) fn load(&self) -> Result<market::Dataset> {
+    /// Reads the series, with every column that some configuration takes as an input, and the opens for trading.
+    pub(crate) fn load(&mut self) -> Result<market::Dataset> {
+        Extra::WORDS.into_iter().try_for_each(|word| self.prefer_column(word))?;
         let columns = Vec::from_iter(self.design.columns());
+        if self.design.spec().trading_cost.is_some() && !columns.contains(&Spec::OPENS) {
+            match self.data.load(&[&columns[..], &[Spec::OPENS]].concat()) {
+                Err(error) if error.missing_column.is_some() => {}
+                loaded => return Ok(loaded?),
+            }
+        }
         self.data.load(&columns).map_err(|error| match &error.missing_column {
             // A misspelt function is taken for a column.
             Some(name) if columns.contains(&name.as_str()) => {
@@ -156,6 +169,31 @@ impl Experiment {
             }
             _ => error.into(),
         })
+    }
+
+    /// An input that is just `word` means the data's own column of that name, if it has one, and not the function.
+    fn prefer_column(&mut self, word: &str) -> Result<()> {
+        fn quote(value: &mut Value, word: &str) -> bool {
+            match value {
+                Value::Array(values) => {
+                    values.iter_mut().filter_map(|value| quote(value, word).then_some(())).count() > 0
+                }
+                Value::String(text) if text.trim().eq_ignore_ascii_case(word) => {
+                    *text = format!("\"{}\"", text.trim());
+                    true
+                }
+                _ => false,
+            }
+        }
+        let key = Key::Extra.path();
+        let Some(mut entry) = self.document.entry(&key).cloned() else { return Ok(()) };
+        if quote(&mut entry.value, word) && self.data.load(&[word]).is_ok() {
+            let mut document = self.document.unread();
+            document.insert(&key, entry);
+            let Self { design, document, .. } = Self::read(document)?;
+            (self.design, self.document) = (design, document);
+        }
+        Ok(())
     }
 }
 
@@ -187,6 +225,10 @@ fn read_spec(document: &mut Document, data: &DataSettings) -> Result<(Spec, Vec<
             choice(&Combine::ALL, Combine::name),
         )?,
         by: group_keys(document, &swept)?,
+        trading_cost: document
+            .has_section("trading")
+            .then(|| document.read("trading.cost", USUAL_COST, number))
+            .transpose()?,
     };
     Ok((spec, swept))
 }

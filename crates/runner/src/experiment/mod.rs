@@ -7,6 +7,7 @@ mod file;
 pub(crate) mod shipped;
 pub(crate) mod values;
 
+pub(crate) use data::RIVALS;
 pub(crate) use data::{DataSettings, fields_of};
 pub(crate) use document::{Document, bare};
 pub use file::Experiment;

@@ -15,6 +15,7 @@ macro_rules! shipped {
 pub(crate) const FILES: &[(&str, &str)] = &shipped![
     "default.toml",
     "forecast_modes.toml",
+    "ga_bp.toml",
     "hagan.toml",
     "han_kamber.toml",
     "hidden_sweep.toml",

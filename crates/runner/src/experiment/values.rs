@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use toml::Value;
+use words::Language;
 
 /// Converts one value, or says what it should have been.
 pub(crate) trait Convert<T>: Fn(&Value) -> Result<T, String> {}
@@ -66,6 +67,26 @@ pub(crate) fn nearest<'a>(typed: &str, candidates: impl Iterator<Item = &'a str>
         .filter(|(score, _)| *score > 0.75)
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, candidate)| candidate)
+}
+
+/// Our name for what MATLAB, or a thesis's script, calls so.
+pub(crate) fn from_matlab(name: &str) -> &str {
+    match name.to_lowercase().as_str() {
+        "lr" => "learning_rate",
+        "mc" => "momentum",
+        "max_fail" => "patience",
+        "trainfcn" => "algorithm",
+        "hiddennum" => "hidden",
+        "sizepop" => "population",
+        "maxgen" => "generations",
+        "pcross" => "crossover",
+        "pmutation" => "mutation",
+        _ => name,
+    }
+}
+
+pub(crate) fn language(value: &Value) -> Result<Language, String> {
+    choice(&[Language::English, Language::Chinese], |language| language.pick("en", "zh"))(value)
 }
 
 pub(crate) fn seed(value: &Value) -> Result<u64, String> {

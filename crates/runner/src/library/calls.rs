@@ -29,7 +29,7 @@ pub enum Base {
 
 /// All that a run gives.
 pub struct Results {
-    /// The verdict on the whole run, in English.
+    /// The verdict on the whole run, in the report's language.
     pub verdict: String,
     /// What the command prints at the end.
     pub screen: String,
@@ -68,14 +68,18 @@ pub fn run(base: &Base, settings: &Settings, out: Option<&Path>, control: &Contr
             Base::Input(input) => experiment_of(input)?,
         };
         settings.apply(&mut document, if out.is_some() { saved_name } else { str::to_owned });
-        let experiment = Experiment::read(document)?;
+        let mut experiment = Experiment::read(document)?;
         let dataset = experiment.load()?;
         let (survey, plan) = Survey::new(&experiment, &dataset)?;
         survey.announce(&plan);
         let folder = out.map(|path| open_folder(&experiment, path, Access::Alone)).transpose()?;
         let (observer, mut contents) = (control.observer(plan.work(None)), Contents::default());
         let study = complete(&survey, plan, observer, folder.as_ref(), Some(&mut contents), began)?;
-        Ok(Results { verdict: results::verdict(&study), screen: Screen(&study).to_string(), contents })
+        Ok(Results {
+            verdict: results::verdict(&study, study.language),
+            screen: Screen(&study).to_string(),
+            contents,
+        })
     })
 }
 
@@ -90,7 +94,7 @@ pub fn read(settings: &Settings, control: &Control) -> Result<Dataset> {
             let notes = String::from_iter(findings.map(|text| format!("note: {}: {text}\n", series.symbol)));
             (!notes.is_empty()).then_some(notes)
         });
-        mention(notes, MOST_MENTIONS);
+        mention(notes, MOST_MENTIONS, Language::English);
         mention_rejected(&unreadable(&dataset), usize::MAX);
         Ok(dataset)
     })

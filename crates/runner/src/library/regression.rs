@@ -12,7 +12,7 @@ use crate::{
     error::{Error, Result},
     experiment::{
         Document, axes, bare, size,
-        values::{count, flag, nearest, seed},
+        values::{count, flag, from_matlab, nearest, seed},
     },
     results::tables::{cell_of, integer, kind_of, number},
     store::Table,
@@ -111,7 +111,7 @@ fn document_of(settings: &toml::Table) -> Result<Document> {
 /// The error for a `name` that is none of `keys`.
 pub fn unknown_key(name: &str, keys: &[String]) -> Error {
     let only = keys.first().filter(|_| keys.len() == 1).map(String::as_str);
-    let help = match only.or_else(|| nearest(name, keys.iter().map(String::as_str))) {
+    let help = match only.or_else(|| nearest(from_matlab(name), keys.iter().map(String::as_str))) {
         Some(key) => format!("did you mean `{key}`?"),
         None => format!("the keys are {}", keys.join(", ")),
     };

@@ -4,7 +4,10 @@ use forecast::{Findings, Refusal, Series, Summary};
 use report::{DETAILED_SYMBOLS, Study};
 use words::Language;
 
-use super::{summary, tables::Tables};
+use super::{
+    summary,
+    tables::{Tables, write_trading},
+};
 use crate::{
     error::{Error, Result},
     store::{Destination, MODEL, ModelWriter, PROGRAM_VERSION},
@@ -37,12 +40,13 @@ pub(crate) fn write(
 
     let mut tables = Tables::create(destination, experiment)?;
     let mut models = ModelWriter::create(destination, &experiment.lasting_data_settings(), column)?;
-    let mut details = Vec::new();
+    let (mut details, mut portraits) = (Vec::new(), Vec::new());
     for (place, pool) in findings.plan.pools.iter().enumerate() {
         let found = findings.open(place).map_err(blame)?;
         for fold in 0..pool.folds.len() {
             tables.add_fold(pool, fold, &found.configs(fold).map_err(blame)?)?;
         }
+        portraits.extend(found.portraits(DETAILED_SYMBOLS - details.len()).map_err(blame)?);
         let Some((symbols, model)) = found.forecasts().map_err(blame)? else { continue };
         models.push(&model)?;
         for detail in symbols {
@@ -53,7 +57,8 @@ pub(crate) fn write(
     tables.finish(destination)?;
     models.finish(destination)?;
 
-    let Findings { plan, symbols, panel, networks, diverged, .. } = findings;
+    let Findings { plan, symbols, panel, trading, networks, diverged, .. } = findings;
+    trading.iter().try_for_each(|trading| write_trading(destination, trading))?;
     let notes = |symbol: &Summary, language: Language| {
         let pool = &plan.pools[symbol.pool];
         let mut notes = survey.early_notes(pool, pool.symbols[symbol.place].series, language);
@@ -80,8 +85,10 @@ pub(crate) fn write(
         adaptations: plan.pools.iter().flat_map(|pool| pool.notes.clone()).collect(),
         symbols,
         panel,
+        trading,
         rejected: survey.rejected.iter().chain(&failed).map(reason).collect(),
         details,
+        portraits,
         version: PROGRAM_VERSION.into(),
     };
     destination.write(EXPERIMENT, experiment.filled_in().as_bytes())?;

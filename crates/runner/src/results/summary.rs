@@ -2,11 +2,11 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use forecast::{Candidate, Key, PValues, Plan, Pool, SingleRepeats, Summary};
+use forecast::{Candidate, Date, Key, PValues, Plan, Pool, SingleRepeats, Summary};
 use report::Study;
 use serde::Serialize;
-use skill::{Assessment, PanelScores, is_win};
-use words::Language::English;
+use skill::{Assessment, PanelScores, Trading, is_win};
+use words::{Language, Language::English, say};
 
 use crate::store;
 
@@ -21,6 +21,8 @@ struct File<'a> {
     diverged: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     panel: Option<Panel<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trading: Option<Traded<'a>>,
     series: Vec<Series<'a>>,
     rejected: Vec<Rejected<'a>>,
 }
@@ -31,6 +33,32 @@ struct Panel<'a> {
     scores: &'a PanelScores,
     beats_random_walk: bool,
     beats_linear: bool,
+    rivals: Vec<Rival<'a>>,
+}
+
+#[derive(Serialize)]
+struct Traded<'a> {
+    verdict: String,
+    real_gain: bool,
+    #[serde(flatten)]
+    scores: &'a Trading<Date>,
+}
+
+/// The choice against a forecast from elsewhere.
+#[derive(Serialize)]
+struct Rival<'a> {
+    name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rmse: Option<f64>,
+    rmse_ratio: Option<f64>,
+    p_value: Option<f64>,
+    is_beaten: bool,
+}
+
+impl<'a> Rival<'a> {
+    fn new(name: &'a str, rmse: Option<f64>, (rmse_ratio, p_value): (Option<f64>, Option<f64>)) -> Self {
+        Self { name, rmse, rmse_ratio, p_value, is_beaten: is_win(p_value) }
+    }
 }
 
 #[derive(Serialize)]
@@ -58,6 +86,7 @@ struct Series<'a> {
     folds: Vec<Fold>,
     scores: Option<&'a Assessment>,
     groups: Vec<Group<'a>>,
+    rivals: Vec<Rival<'a>>,
 }
 
 #[derive(Serialize)]
@@ -92,11 +121,13 @@ struct Group<'a> {
     scores: Option<&'a Assessment>,
 }
 
-/// The whole run's verdict, in English.
-pub(crate) fn verdict(study: &Study) -> String {
-    let verdict = report::overall_verdict(&study.symbols, study.panel.as_ref(), English);
+/// The whole run's verdict.
+pub(crate) fn verdict(study: &Study, language: Language) -> String {
+    let verdict = report::overall_verdict(&study.symbols, study.panel.as_ref(), language);
     match (study.symbols.as_slice(), study.rejected.is_empty()) {
-        ([survivor], false) => format!("{}, the only symbol left: {verdict}", survivor.symbol),
+        ([Summary { symbol, .. }], false) => {
+            say!(language, "{symbol}, the only symbol left: {verdict}", "仅剩标的 {symbol}：{verdict}")
+        }
         _ => verdict,
     }
 }
@@ -115,13 +146,24 @@ pub(super) fn json(
     store::json(&File {
         format_version: FORMAT_VERSION,
         title: &study.title,
-        verdict: verdict(study),
+        verdict: verdict(study, English),
         networks: study.networks,
         diverged: study.diverged,
         panel: study.panel.as_ref().map(|scores| Panel {
             scores,
             beats_random_walk: is_win(scores.p_value),
             beats_linear: is_win(scores.p_value_linear),
+            rivals: study.symbols[0]
+                .rivals
+                .iter()
+                .zip(&scores.rivals)
+                .map(|((name, _), &own)| Rival::new(name, None, own))
+                .collect(),
+        }),
+        trading: study.trading.as_ref().map(|scores| Traded {
+            verdict: report::trading_verdict(scores, English),
+            real_gain: scores.is_real(),
+            scores,
         }),
         series: series.collect(),
         rejected: study.rejected.iter().map(|(symbol, reason)| Rejected { symbol, reason }).collect(),
@@ -172,10 +214,15 @@ fn series<'a>(
         coverage: &summary.coverage,
         notes,
         rows: summary.rows,
-        inputs: study.inputs(summary),
+        inputs: study.inputs(summary, English),
         folds: folds.collect(),
         scores: tested(&summary.assessment),
         groups: groups.collect(),
+        rivals: summary
+            .rivals
+            .iter()
+            .map(|(name, duel)| Rival::new(name, Some(duel.rmse), (duel.ratio, duel.p_value)))
+            .collect(),
     }
 }
 

@@ -1,11 +1,11 @@
-//! The rows of `trials`, `configs`, `forecasts`, `groups` and `next`.
+//! The rows of `trials`, `configs`, `forecasts`, `groups`, `next` and `trading`.
 
-use forecast::{Design, Detail, Key, NextStep, Pool, Series, Setting, TestedConfig};
+use forecast::{Date, Design, Detail, Key, NextStep, Pool, Series, Setting, TestedConfig};
 use market::{
     Cell,
     CellKind::{self, Flag, Integer, Number, Text},
 };
-use skill::Forecasts;
+use skill::{Forecasts, Trading};
 
 use crate::{
     error::Result,
@@ -46,6 +46,16 @@ pub(crate) const NEXT: Columns = &[
     ("forecast", Number),
     ("lower", Number),
     ("upper", Number),
+    ("date", Text),
+];
+const TRADING: Columns = &[
+    ("origin", Text),
+    ("invested", Number),
+    ("gross_return", Number),
+    ("turnover", Number),
+    ("capital", Number),
+    ("market_return", Number),
+    ("rank_correlation", Number),
 ];
 
 /// The open tables of one run.
@@ -90,7 +100,7 @@ impl Tables {
             row.extend(self.swept.iter().map(|&(key, kind)| {
                 config.setting(key).and_then(|value| cell_of(&value, kind)).unwrap_or(Cell::Empty)
             }));
-            let (key_length, weights) = (row.len(), pool.architecture(outcome.config).weight_count());
+            let (key_length, weights) = (row.len(), outcome.weights);
             if let Some(trials) = &mut self.trials {
                 for (repeat, trial) in (1..).zip(&outcome.trials) {
                     row.extend(
@@ -160,8 +170,17 @@ fn forecast_rows<'a>(detail: &'a Detail, forecasts: &'a Forecasts) -> impl Itera
     })
 }
 
+pub(super) fn write_trading(destination: &mut Destination, trading: &Trading<Date>) -> Result<()> {
+    let mut table = destination.table("trading", Format::Csv, TRADING)?;
+    for (period, &capital) in trading.periods.iter().zip(&trading.strategy.curve) {
+        let amounts = [period.invested, period.gross, period.turnover, capital, period.market].map(number);
+        table.push(&[&[text(period.origin)], &amounts[..], &[number(period.rank_correlation)]].concat())?;
+    }
+    table.finish(destination)
+}
+
 /// A row under [`NEXT`].
-pub(crate) fn next_row(series: &Series, row: &NextStep) -> [Cell; 6] {
+pub(crate) fn next_row(series: &Series, row: &NextStep) -> [Cell; 7] {
     let [lower, upper] = bound_cells(row.bounds);
     [
         text(&series.symbol),
@@ -170,6 +189,7 @@ pub(crate) fn next_row(series: &Series, row: &NextStep) -> [Cell; 6] {
         number(row.forecast),
         lower,
         upper,
+        row.date.map_or(Cell::Empty, text),
     ]
 }
 

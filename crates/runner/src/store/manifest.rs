@@ -8,12 +8,16 @@ use std::{
     path::Path,
 };
 
+use features::{Prediction, Rival};
 use market::Dataset;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::json::read_versioned;
-use crate::error::{AtPath, Error, Result};
+use crate::{
+    error::{AtPath, Error, Result},
+    experiment::RIVALS,
+};
 
 pub(crate) const MANIFEST: &str = "manifest.json";
 pub(crate) const PROGRAM_VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -26,7 +30,7 @@ pub(crate) type Hashes = BTreeMap<String, String>;
 pub(crate) struct Manifest {
     format_version: u32,
     pub(crate) program_version: String,
-    /// By symbol.
+    /// By symbol, and by rival.
     pub(crate) data: Hashes,
     /// By path within the folder, with forward slashes.
     pub(crate) files: Hashes,
@@ -59,7 +63,7 @@ pub(crate) fn hash_file(path: &Path) -> io::Result<String> {
     Ok(format!("{:x}", hasher.finalize()))
 }
 
-/// Each symbol's hash. It is of what was read, not of the file's bytes, so that saving the same
+/// Each symbol's hash, and each rival's. It is of what was read, not of the file's bytes, so that saving the same
 /// numbers with other line ends or separators does not count as changed data.
 pub(crate) fn hash_data(dataset: &Dataset) -> Hashes {
     let hash = |series: &features::Series| {
@@ -80,5 +84,14 @@ pub(crate) fn hash_data(dataset: &Dataset) -> Hashes {
     };
     let rejected =
         dataset.rejected.iter().map(|bad| (bad.symbol.clone(), format!("{:x}", Sha256::digest("rejected"))));
-    dataset.series.iter().map(hash).chain(rejected).collect()
+    let of_rival = |rival: &Rival| {
+        let mut hasher = Sha256::new();
+        for (symbol, own) in &rival.predictions {
+            own.iter().for_each(|Prediction { date, step, value }| {
+                hasher.update(format!("{symbol:?} {date} {step} {value:?}\n"))
+            });
+        }
+        (format!("{RIVALS}{}", rival.name), format!("{:x}", hasher.finalize()))
+    };
+    dataset.series.iter().map(hash).chain(rejected).chain(dataset.rivals.iter().map(of_rival)).collect()
 }

@@ -6,7 +6,10 @@ use market::Source;
 use serde::{Deserialize, Serialize};
 
 use super::manifest::PROGRAM_VERSION;
-use crate::{experiment::DataSettings, terminal::say};
+use crate::{
+    experiment::{DataSettings, RIVALS},
+    terminal::say,
+};
 
 pub(crate) const RUN_RECORD: &str = "run.json";
 
@@ -26,6 +29,7 @@ pub(crate) struct RunRecord {
 #[derive(Default, Serialize, Deserialize)]
 struct Paths {
     data: Option<String>,
+    /// By name; a rival's has its section before it.
     inputs: BTreeMap<String, String>,
 }
 
@@ -40,7 +44,11 @@ impl RunRecord {
         let inputs = data
             .inputs
             .iter()
-            .filter_map(|other| Some((other.name.clone(), relative(&other.source, folder)?)));
+            .map(|input| ("", input))
+            .chain(data.rivals.iter().map(|rival| (RIVALS, rival)));
+        let inputs = inputs.filter_map(|(section, other)| {
+            Some((format!("{section}{}", other.name), relative(&other.source, folder)?))
+        });
         Self {
             program_version: PROGRAM_VERSION,
             machine: [("os", OS), ("architecture", ARCH), ("simd", bp::Simd::best().name())].into(),
@@ -66,9 +74,10 @@ pub(crate) fn relocate(data: &mut DataSettings, folder: &Path, given: Option<Sou
     // `run.json` is only a hint: it may be left behind when results are shared.
     let record = fs::read(folder.join(RUN_RECORD)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
     let Paths { data: recorded, inputs } = record.unwrap_or_default();
-    let names = data.inputs.iter().map(|other| &other.source).chain([&data.source]).chain(&given);
+    let names =
+        data.inputs.iter().chain(&data.rivals).map(|other| &other.source).chain([&data.source]).chain(&given);
     let names: Vec<String> = names.map(Source::name).collect();
-    let (inputs_names, main_names) = names.split_at(data.inputs.len());
+    let (inputs_names, main_names) = names.split_at(data.inputs.len() + data.rivals.len());
     let find = |source: &mut Source, first: Option<&Path>, recorded: Option<&String>, is_unique: bool| {
         let name = source.name();
         let Source::Path(path) = source else { return };
@@ -89,12 +98,18 @@ pub(crate) fn relocate(data: &mut DataSettings, folder: &Path, given: Option<Sou
         Some(source @ Source::Path(path)) if relative(source, folder) != recorded => path.parent(),
         _ => None,
     };
-    for (other, name) in data.inputs.iter_mut().zip(inputs_names).filter(|(other, _)| other.is_stored) {
+    let others = data
+        .inputs
+        .iter_mut()
+        .map(|input| ("", input))
+        .chain(data.rivals.iter_mut().map(|rival| (RIVALS, rival)));
+    for ((section, other), name) in others.zip(inputs_names).filter(|((_, other), _)| other.is_stored) {
+        let key = format!("{section}{}", other.name);
         let is_unique =
             !main_names.contains(name) && inputs_names.iter().filter(|each| *each == name).count() == 1;
-        find(&mut other.source, beside, inputs.get(&other.name), is_unique);
+        find(&mut other.source, beside, inputs.get(&key), is_unique);
         if let Source::Path(path) = &other.source {
-            say(format!("The input {} is read from {}", other.name, path.display()));
+            say(format!("The input {key} is read from {}", path.display()));
         }
     }
     match given {

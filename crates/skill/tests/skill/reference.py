@@ -1,4 +1,4 @@
-"""Writes reference.json: what statsmodels, arch and scipy make of the cases in reference.rs.
+"""Writes reference.json: what statsmodels, arch, scipy and pandas make of the cases in reference.rs.
 
 Run it from this folder with numpy, pandas, scipy, statsmodels and arch installed.
 """
@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 from arch.bootstrap import SPA
 from numpy.typing import NDArray
-from scipy import stats
+from scipy import optimize, stats
 from statsmodels.regression.linear_model import OLS
-from statsmodels.stats.diagnostic import pesaran_timmermann
+from statsmodels.stats.diagnostic import acorr_ljungbox, pesaran_timmermann
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.sandwich_covariance import weights_uniform
 from statsmodels.tools import eval_measures
-from statsmodels.tsa.stattools import diebold_mariano_test
+from statsmodels.tsa.stattools import adfuller, diebold_mariano_test
 
 Array = NDArray[np.float64]
 ROWS, FIRST_ORIGIN, STEPS = 1303, 300, 3
@@ -96,6 +96,71 @@ def spa(gain: float, count: int) -> dict[str, float]:
     return {"gain": gain, "count": count, "p_value": p_value}
 
 
+def description(values: Array) -> list[float]:
+    statistic, p_value, lags, *_ = adfuller(values)
+    moments = [values.mean(), values.std(ddof=1), stats.skew(values), stats.kurtosis(values, fisher=False)]
+    return [
+        *moments,
+        *stats.jarque_bera(values),
+        statistic,
+        p_value,
+        lags,
+        *acorr_ljungbox(values, [10]).iloc[0],
+    ]
+
+
+def comparison() -> list[list[float]]:
+    """Each of three forecasts against a first: R², the statistic, and the two-sided p-value after Holm."""
+    actual, first = SERIES[ORIGINS + 1], forecast(0.15, 2)
+    others = [forecast(gain, seed) for gain, seed in [(0.15, 3), (0.5, 4), (0.0, 5)]]
+    statistics = [diebold_mariano(first, other, 1)[0] for other in others]
+    p_values = multipletests(2 * stats.t.sf(np.abs(statistics), len(actual) - 1), method="holm")[1]
+    r_squared = [1 - np.mean((actual - other) ** 2) / actual.var() for other in others]
+    return np.c_[r_squared, statistics, p_values].tolist()
+
+
+def trading(symbols: int, has_opens: bool, cost: float = 0.0002) -> list[float]:
+    """A row is a day, and 250 make a year."""
+    shocks = pd.DataFrame({symbol: noise(10 + symbol) for symbol in range(symbols)})
+    closes = (
+        100
+        * (
+            1 + 0.01 * (shocks + 0.5 * shocks.shift(fill_value=0) + 0.4 * shocks.shift(2, fill_value=0))
+        ).cumprod()
+    )
+    opens = closes.shift() * (1 + 0.002 * shocks)
+    prices = opens.shift(-1).fillna(closes) if has_opens else closes
+    returns, signals = (frame.iloc[FIRST_ORIGIN:-1] for frame in (prices.shift(-1) / prices - 1, shocks))
+    ranks, fifth = signals.rank(axis=1), max(symbols // 5, 1)
+    weights = (
+        1.0 * (signals > 0) if symbols == 1 else (1.0 * (ranks > symbols - fifth) - (ranks <= fifth)) / fifth
+    )
+    turnover = weights.diff().fillna(weights).abs().sum(axis=1)
+
+    def nets(cost: float) -> list[pd.Series]:
+        bought = returns.index == FIRST_ORIGIN
+        return [(weights * returns).sum(axis=1) - cost * turnover, returns.mean(axis=1) - cost * bought]
+
+    def rivals(cost: float) -> list[pd.Series]:
+        return [0 * turnover, nets(cost)[1]][: 2 if symbols == 1 else 1]
+
+    def gain(cost: float) -> float:
+        return min((1 + nets(cost)[0]).prod() - (1 + rival).prod() for rival in rivals(cost))
+
+    figures = []
+    for net in nets(cost):
+        curve = (1 + net).cumprod()
+        drawdown = (1 - curve / curve.cummax().clip(lower=1)).max()
+        figures += [curve.iloc[-1] - 1, net.mean() / net.std() * 250**0.5, drawdown]
+    tests = [stats.ttest_1samp(nets(cost)[0] - rival, 0, alternative="greater") for rival in rivals(cost)]
+    figures += [
+        turnover.mean(),
+        optimize.brentq(gain, 0, 0.1, xtol=1e-16),
+        max(test.pvalue for test in tests),
+    ]
+    return figures + ([ranks.corrwith(returns.rank(axis=1), axis=1).mean()] if symbols > 1 else [])
+
+
 def main() -> None:
     own, last = forecast(0.15, 2), SERIES[ORIGINS]
     steps = range(1, STEPS + 1)
@@ -107,6 +172,11 @@ def main() -> None:
         "diebold_mariano": tests,
         "p_value": multipletests(by_step, method="holm")[1].min(),
         "pesaran_timmermann": [direction.statistic, direction.pvalue],
+        "description": [
+            description(values) for values in (SERIES, np.diff(SERIES), SERIES[:25], noise(3) + SERIES / 9)
+        ],
+        "comparison": comparison(),
+        "trading": [trading(*case) for case in [(1, False), (1, True), (12, True)]],
         "spa": [spa(*case) for case in [(0, 5), (0.03, 20), (0.1, 3), (0.15, 40)]],
     }
     lines = [f'"{key}": {json.dumps(value)}' for key, value in reference.items()]

@@ -1,7 +1,7 @@
-//! Fixed cases, against what `reference.py` gets from statsmodels, arch and scipy.
+//! Fixed cases, against what `reference.py` gets from statsmodels, arch, scipy and pandas.
 
 use serde_json::Value;
-use skill::{Assessment, Baseline, Forecasts, assess, holm};
+use skill::{Assessment, Baseline, Book, Compared, Description, Forecasts, TestResult, assess, holm};
 
 use crate::simulation::grid_p_value;
 
@@ -58,7 +58,7 @@ fn assert_matches(key: &str, ours: impl IntoIterator<Item = f64>) {
     let (ours, theirs) = (Vec::from_iter(ours), numbers(&reference(key)));
     assert_eq!(ours.len(), theirs.len());
     for (index, (ours, theirs)) in ours.iter().zip(theirs).enumerate() {
-        assert!((ours / theirs - 1.0).abs() < 1e-8, "{key}[{index}]: {ours}, not {theirs}");
+        assert!((ours - theirs).abs() <= 1e-8 * theirs.abs(), "{key}[{index}]: {ours}, not {theirs}");
     }
 }
 
@@ -117,4 +117,86 @@ fn spa_matches_arch_within_bootstrap_error() {
 fn holm_matches_statsmodels_and_skips_missing_tests() {
     let corrected = holm(&[Some(0.01), Some(0.04), None, Some(0.03), Some(0.005), Some(0.6), Some(0.7)]);
     assert_eq!(corrected, [Some(0.05), Some(0.12), None, Some(0.12), Some(0.03), Some(1.0), Some(1.0)]);
+}
+
+#[test]
+fn the_description_matches_statsmodels_and_scipy() {
+    let series = Case::new().series;
+    let changes = Vec::from_iter(series.windows(2).map(|pair| pair[1] - pair[0]));
+    let noisy = Vec::from_iter(noise(3).iter().zip(&series).map(|(noise, level)| noise + level / 9.0));
+    let figures = |values: &[f64]| {
+        let own = Description::of(values).unwrap();
+        let (root, pair) =
+            (own.dickey_fuller.unwrap(), |test: TestResult| vec![test.statistic, test.p_value]);
+        let moments = vec![own.mean, own.standard_deviation, own.skewness.unwrap(), own.kurtosis.unwrap()];
+        [
+            moments,
+            pair(own.jarque_bera.unwrap()),
+            pair(root.test),
+            vec![root.lags as f64],
+            pair(own.ljung_box.unwrap()),
+        ]
+        .concat()
+    };
+    assert_matches(
+        "description",
+        [&series[..], &changes, &series[..25], &noisy].into_iter().flat_map(figures),
+    );
+    for exact in
+        [vec![5.0; 30], (0..30).map(f64::from).collect(), (0..30).map(|row| f64::from(row % 3)).collect()]
+    {
+        assert_eq!(Description::of(&exact).unwrap().dickey_fuller, None);
+    }
+}
+
+#[test]
+fn the_comparison_matches_statsmodels() {
+    let case = Case::new();
+    let all =
+        [(0.15, 2), (0.15, 3), (0.5, 4), (0.0, 5)].map(|(gain, seed)| case.forecast(gain, seed, seed - 1));
+    let rows = skill::compare(&case.series, &all.each_ref());
+    let figures =
+        |row: &Compared| [row.determination.unwrap(), row.test.unwrap().statistic, row.test.unwrap().p_value];
+    assert_eq!(rows[0].test, None);
+    assert_matches("comparison", rows[1..].iter().flat_map(figures));
+}
+
+#[test]
+fn trading_matches_pandas() {
+    let figures = |(symbols, has_opens): (usize, bool)| {
+        let (mut book, days) = (Book::default(), Vec::from_iter(0..ROWS));
+        for symbol in (0..symbols).rev() {
+            let (shocks, mut closes) = (noise(10 + symbol), Vec::new());
+            for row in 0..ROWS {
+                let back = |rows: usize| row.checked_sub(rows).map_or(0.0, |row| shocks[row]);
+                closes.push(
+                    closes.last().unwrap_or(&100.0)
+                        * (1.0 + 0.01 * (back(0) + 0.5 * back(1) + 0.4 * back(2))),
+                );
+            }
+            let open = |row: usize| closes[row.saturating_sub(1)] * (1.0 + 0.002 * shocks[row]);
+            let opens = Vec::from_iter((0..ROWS).filter(|_| has_opens).map(open));
+            let forecasts = Forecasts::from_fn(300..ROWS - 1, 1, |at, _| closes[at] * (1.0 + shocks[at]));
+            book.add(symbol, &days, &closes, &opens, &forecasts);
+        }
+        let own = book.settle(0.0002, |first, last| Some((last - first) as f64 / 250.0)).unwrap();
+        assert_eq!(own.at_next_open, has_opens);
+        let accounts = [&own.strategy, &own.buy_and_hold]
+            .map(|one| [one.net_return, one.sharpe_ratio.unwrap(), one.drawdown]);
+        let rest = [own.strategy.turnover, own.break_even_cost.unwrap(), own.p_value.unwrap()];
+        accounts.into_iter().flatten().chain(rest).chain(own.rank_correlation)
+    };
+    assert_matches("trading", [(1, false), (1, true), (12, true)].into_iter().flat_map(figures));
+}
+
+#[test]
+fn symbols_with_equal_forecasts_share_a_position_and_all_equal_take_none() {
+    let mut book = Book::default();
+    for (symbol, (first, close)) in [(2.0, 1.1), (2.0, 1.3), (1.5, 5.0), (0.5, 0.9)].into_iter().enumerate() {
+        let forecasts = Forecasts { first_origin: 0, steps: 1, values: vec![first, close] };
+        book.add(symbol, &[0, 1, 2], &[1.0, close, 7.0], &[], &forecasts);
+    }
+    let periods = book.settle(0.0, |_, _| None).unwrap().periods;
+    assert!((periods[0].gross - 0.3).abs() < 1e-15, "{periods:?}");
+    assert_eq!((periods[0].turnover, periods[1].turnover, periods[1].gross), (2.0, 2.0, 0.0));
 }

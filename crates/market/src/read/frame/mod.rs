@@ -11,6 +11,7 @@ mod columns;
 mod date_columns;
 mod decimal;
 mod layout;
+mod predictions;
 mod readings;
 mod redate;
 mod rows;
@@ -18,7 +19,9 @@ mod shape;
 mod timeline;
 mod track;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+
+use polars::prelude::DataFrame;
 
 use super::dataset::{Reading, Rejected};
 use super::error::{Result, no_rows, quoted};
@@ -26,12 +29,13 @@ use super::findings::Finding;
 use super::notation::{Content, DateStyle, Mark, Name};
 use super::options::ReadOptions;
 use super::parallel;
-use super::table::{Header, Table};
+use super::table::{Header, Origin, Table};
 use assemble::{Assembler, Shared};
 use calendar::Calendar;
 use cells::Cells;
 use columns::Columns;
 use layout::{Heading, Layout, titles};
+pub(crate) use predictions::predictions;
 use rows::{Group, Rows};
 use timeline::Timeline;
 use track::Track;
@@ -39,14 +43,8 @@ use track::Track;
 /// `file` appears in messages, and `stem` is the symbol of a lone series.
 pub(crate) fn interpret(table: Table, file: &str, stem: &str, options: &ReadOptions) -> Result<Reading> {
     let Table { frame, header, misfits, origin } = table;
-    let mut cells: Vec<Cells> = frame.into_columns().iter().map(Cells::new).collect();
-    misfits.into_iter().for_each(|((column, row), text)| _ = cells[column].misfits.insert(row, text));
-    let mut layout = Layout::new(&header, &cells, &origin, DateStyle::new(options)?);
-    match &options.names[..] {
-        _ if layout.height == 0 => return Err(no_rows()),
-        [] => layout.forget_names_of_tickers(),
-        names => layout.rename(names)?,
-    }
+    let mut cells = cells_of(frame, misfits);
+    let mut layout = layout_of(&header, &cells, &origin, options)?;
     if options.column.as_ref().is_none_or(|column| column == "value") {
         layout.forget_names_in_titles();
     }
@@ -94,6 +92,27 @@ pub(crate) fn interpret(table: Table, file: &str, stem: &str, options: &ReadOpti
         }
     }
     Ok(reading)
+}
+
+fn cells_of(frame: DataFrame, misfits: BTreeMap<(usize, u32), String>) -> Vec<Cells> {
+    let mut cells: Vec<Cells> = frame.into_columns().iter().map(Cells::new).collect();
+    misfits.into_iter().for_each(|((column, row), text)| _ = cells[column].misfits.insert(row, text));
+    cells
+}
+
+fn layout_of<'a>(
+    header: &'a Header,
+    cells: &'a [Cells],
+    origin: &'a Origin,
+    options: &'a ReadOptions,
+) -> Result<Layout<'a>> {
+    let mut layout = Layout::new(header, cells, origin, DateStyle::new(options)?);
+    match &options.names[..] {
+        _ if layout.height == 0 => return Err(no_rows()),
+        [] => layout.forget_names_of_tickers(),
+        names => layout.rename(names)?,
+    }
+    Ok(layout)
 }
 
 fn decimal_mark(columns: &Columns, used: &BTreeSet<usize>, groups: &[Group]) -> Result<Mark> {

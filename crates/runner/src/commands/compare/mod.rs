@@ -59,7 +59,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     if is_example(&document) {
         on_example(&Example::read(&mut document)?, &arguments)
     } else {
-        on_experiment(&Experiment::read(document)?, &arguments)
+        on_experiment(Experiment::read(document)?, &arguments)
     }
 }
 
@@ -74,11 +74,12 @@ fn on_example(Example { title, job, samples, .. }: &Example, arguments: &Argumen
 }
 
 /// Each configuration's first repeat, on the training rows of the first symbol's last fold.
-fn on_experiment(experiment: &Experiment, arguments: &Arguments) -> Result<()> {
+fn on_experiment(mut experiment: Experiment, arguments: &Arguments) -> Result<()> {
     let dataset = experiment.load()?;
+    let experiment = &experiment;
     let (survey, plans) = Survey::new(experiment, &dataset)?;
     let (plan, grid) = (&plans.pools[0], experiment.design.grid());
-    say(dataset.summary());
+    say(dataset.summary(words::Language::English));
     if plans.pools.len() > 1 {
         say(format!("Only {} is used; name another with --symbols.", plan.name()));
     }

@@ -2,23 +2,29 @@
 
 use std::iter::zip;
 
-use bp::{Algorithm, Architecture, Init, Job, Network, Parameter, Precision, Samples, Training};
+use bp::{Algorithm, Architecture, Init, Job, Network, Parameter, Precision, Samples, Search, Training};
+use forecast::Worked;
 use toml::Value;
+use words::{Language, say};
 
 use crate::{
     error::Result,
     experiment::{
         Document,
         axes::activation,
-        values::{choice, count, number, seed, text},
+        values::{choice, count, language, number, seed, text},
     },
+    saved::SavedModel,
 };
 
 const WEIGHTS: &str = "network.weights";
 const BIASES: &str = "network.biases";
 const HIDDEN: &str = "network.hidden";
 const EPOCHS: &str = "training.epochs";
-const KEYS: [&str; 13] = [
+const RATE: &str = "training.learning_rate";
+const MOMENTUM: &str = "training.momentum";
+const LANGUAGE: &str = "report.language";
+const KEYS: [&str; 14] = [
     "title",
     "seed",
     "inputs",
@@ -29,9 +35,10 @@ const KEYS: [&str; 13] = [
     "network.init",
     WEIGHTS,
     BIASES,
-    "training.learning_rate",
-    "training.momentum",
+    RATE,
+    MOMENTUM,
     EPOCHS,
+    LANGUAGE,
 ];
 const MOST_EPOCHS: usize = 10_000_000;
 
@@ -42,6 +49,9 @@ pub(crate) struct Example {
     pub(crate) samples: Samples,
     /// Whether the file asks for a number of epochs.
     pub(super) has_epochs: bool,
+    pub(super) language: Language,
+    /// Where its one sample is a row of some data.
+    pub(super) row: Option<Worked>,
 }
 
 /// Whether this is an example, and not an experiment.
@@ -54,11 +64,38 @@ impl Example {
     pub(crate) fn read(document: &mut Document) -> Result<Self> {
         document.allow_only(&KEYS)?;
         let (samples, training) = (samples(document)?, training(document)?);
+        let language = document.read(LANGUAGE, "en", language)?;
         Ok(Self {
-            title: document.read("title", "Back-propagation, step by step", text)?,
+            title: document.read(
+                "title",
+                language.pick("Back-propagation, step by step", "逐步演示误差反向传播"),
+                text,
+            )?,
             job: Job { start: network(document, &samples, &training)?, training },
             has_epochs: document.entry(EPOCHS).is_some(),
             samples,
+            language,
+            row: None,
+        })
+    }
+
+    /// A saved model's first network, on the last row of the data that `document` describes.
+    pub(super) fn of_model(model: &SavedModel, mut document: Document, is_given: bool) -> Result<Self> {
+        let (training, language) = (training(&mut document)?, document.read(LANGUAGE, "en", language)?);
+        [RATE, MOMENTUM, LANGUAGE].into_iter().for_each(|key| document.remove(key));
+        let (symbol, row) = model.work_through(document, is_given)?;
+        let [origin, date] = row.dates;
+        Ok(Self {
+            title: say!(
+                language,
+                "{symbol}: from {origin} to {date}, through the model's first network",
+                "{symbol}：模型的第一个网络如何由 {origin} 预测 {date}"
+            ),
+            job: Job { start: row.network.clone(), training },
+            samples: row.sample.clone(),
+            has_epochs: false,
+            language,
+            row: Some(row),
         })
     }
 }
@@ -188,7 +225,8 @@ fn network(document: &mut Document, samples: &Samples, training: &Training) -> R
             return Err(document.place(key).error(cause, help));
         }
     }
-    let init = document.read("network.init", "nguyen-widrow", choice(&Init::ALL, Init::name))?;
+    let drawn = Vec::from_iter(Init::ALL.into_iter().filter(|&init| Search::new(init).evaluations() == 0.0));
+    let init = document.read("network.init", "nguyen-widrow", choice(&drawn, Init::name))?;
     let mut values =
         Network::random(&architecture, init, samples, document.read("seed", 1, seed)?, 0).weights().to_vec();
     for (at, layer) in architecture.layers().enumerate() {

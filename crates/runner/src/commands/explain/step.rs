@@ -70,11 +70,12 @@ impl<'a> Learner<'a> {
         let (update, changes) = self.update(&pass);
         let next =
             Network::new(network.architecture().clone(), update.iter().map(|line| line.values[0]).collect());
+        let language = self.example.language;
         let stages = [
-            ("Forward pass", pass.forward()),
-            ("Backward pass", pass.backward()),
-            ("Gradient", pass.gradient()),
-            ("Update", update),
+            (language.pick("Forward pass", "前向传播"), pass.forward()),
+            (language.pick("Backward pass", "反向传播"), pass.backward()),
+            (language.pick("Gradient", "梯度"), pass.gradient()),
+            (language.pick("Update", "权值更新"), update),
         ];
         let failure = match next {
             Ok(next) if pass.traces[0].error.is_finite() => {

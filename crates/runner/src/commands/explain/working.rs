@@ -1,6 +1,7 @@
 //! Arithmetic written out as on a blackboard, with four digits to a number.
 
 use bp::Activation;
+use words::Language;
 
 /// A longer list keeps its first terms and its last.
 const MOST_TERMS: usize = 6;
@@ -59,11 +60,14 @@ pub(super) fn slope(activation: Activation, output: f64) -> String {
 }
 
 /// `f` and `f′` in symbols.
-pub(super) fn definition(activation: Activation) -> &'static str {
+pub(super) fn definition(activation: Activation, language: Language) -> &'static str {
     match activation {
         Activation::Sigmoid => "f(I) = 1 / (1 + exp(−I)), f′ = O (1 − O)",
         Activation::Tanh => "f(I) = tanh(I), f′ = 1 − O²",
-        Activation::Relu => "f(I) = max(0, I), f′ = 1 above 0 and else 0",
+        Activation::Relu => language.pick(
+            "f(I) = max(0, I), f′ = 1 above 0 and else 0",
+            "f(I) = max(0, I)，I > 0 时 f′ = 1，否则为 0",
+        ),
         Activation::Linear => "f(I) = I, f′ = 1",
     }
 }
