@@ -98,6 +98,7 @@ impl<V: Vector> Batches<V> {
 
     /// All of `samples`, in batches of so many rows.
     pub(super) fn of(zero: V, samples: &Samples, batch: usize) -> Arc<Self> {
+        let batch = batch.min(samples.len());
         samples.forms.get(Form::Batches(batch), || Self::new(zero, samples, 0..samples.len(), batch))
     }
 
