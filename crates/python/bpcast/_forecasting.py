@@ -41,7 +41,7 @@ def run(
         Whether work that lasts over two seconds shows its progress on standard error.
     **settings
         Keys and sections to lay over the experiment's, as in `seed=2, forecast={"horizon": 5}`. A frame
-        may stand wherever a file would.
+        may stand wherever a file would, as in `rivals={"lstm": frame}`.
 
     Returns
     -------

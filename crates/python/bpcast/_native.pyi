@@ -46,6 +46,7 @@ class _Fit(TypedDict):
     choice: list[tuple[str, Any, bool]]
     ranking: list[_Column]
     curves: list[_Column]
+    search_curves: list[_Column]
     rows_learnt: int
 
 VERSION: str

@@ -69,6 +69,7 @@ class Parameters(BaseEstimator):
         init: _Axis[str] = None,
         hybrid: _Axis[bool] = None,
         scale: _Axis[str] = None,
+        pca: _Axis[float] = None,
         algorithm: _Axis[str] = None,
         learning_rate: _Axis[float] = None,
         batch: _Axis[int | str] = None,
@@ -98,6 +99,15 @@ class Parameters(BaseEstimator):
         mu_inc: _Axis[float] = None,
         mu_max: _Axis[float] = None,
         min_grad: _Axis[float] = None,
+        population: _Axis[int] = None,
+        generations: _Axis[int] = None,
+        crossover: _Axis[float] = None,
+        mutation: _Axis[float] = None,
+        inertia: _Axis[float] = None,
+        inertia_final: _Axis[float] = None,
+        c1: _Axis[float] = None,
+        c2: _Axis[float] = None,
+        max_speed: _Axis[float] = None,
         repeats: int | None = None,
         validation: float | None = None,
         retrain: bool | None = None,
@@ -112,6 +122,7 @@ class Parameters(BaseEstimator):
         self.init = init
         self.hybrid = hybrid
         self.scale = scale
+        self.pca = pca
         self.algorithm = algorithm
         self.learning_rate = learning_rate
         self.batch = batch
@@ -141,6 +152,15 @@ class Parameters(BaseEstimator):
         self.mu_inc = mu_inc
         self.mu_max = mu_max
         self.min_grad = min_grad
+        self.population = population
+        self.generations = generations
+        self.crossover = crossover
+        self.mutation = mutation
+        self.inertia = inertia
+        self.inertia_final = inertia_final
+        self.c1 = c1
+        self.c2 = c2
+        self.max_speed = max_speed
         self.repeats = repeats
         self.validation = validation
         self.retrain = retrain

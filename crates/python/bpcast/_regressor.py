@@ -38,11 +38,16 @@ class BPRegressor(RegressorMixin, Parameters):
     activation, output : {"tanh", "sigmoid", "relu", "linear"}
         Of the hidden units, and of the output units.
     init : str
-        How the starting weights are found, such as "nguyen-widrow" or "xavier".
+        The starting weights: drawn, by "nguyen-widrow", "xavier" or "uniform"; or searched for, by "ga",
+        "pso" or "best-random".
+    population, generations, crossover, mutation, inertia, ... : float
+        The searches' own settings.
     hybrid : bool
         Whether a linear model is fitted first, and the networks to its residuals.
     scale : {"zscore", "minmax"}
         Of the inputs and the targets.
+    pca : float or int
+        Principal components in place of the inputs: a share of the variance, or a count.
     algorithm : str
         "adam", "bp", "bp-adaptive", or MATLAB's "traingd", "traingdm", "traingda", "traingdx", "trainrp",
         "trainscg", "trainlm" and "trainbr".
@@ -135,6 +140,11 @@ class BPRegressor(RegressorMixin, Parameters):
         return to_table(self._fitted()["curves"])
 
     @property
+    def search_curves_(self) -> DataFrame:
+        """The best start's error by repeat and generation, on scaled rows; empty if starts were drawn."""
+        return to_table(self._fitted()["search_curves"])
+
+    @property
     def coefs_(self) -> list[list[NDArray[np.float64]]]:
         """For each repeat and layer, the weights on scaled rows, of shape (inputs, units)."""
         return [[layer[:, :-1].T for layer in network] for network in self._layers()]
@@ -146,7 +156,7 @@ class BPRegressor(RegressorMixin, Parameters):
 
     @property
     def preprocessing_(self) -> dict[str, Any]:
-        """What stands between raw rows and the networks: the two scalers, and any linear part."""
+        """Between raw rows and the networks: any components, the scalers, any linear part."""
         return dict(json.loads(self._fitted()["predictor"].__getnewargs__()[0])["preprocessor"])
 
     def _layers(self) -> list[list[NDArray[np.float64]]]:

@@ -22,7 +22,7 @@ class Results:
     Attributes
     ----------
     verdict : str
-        Whether the forecast beats the random walk, in a sentence.
+        Whether the forecast beats the random walk, in a sentence of the report's language.
     tables : dict of DataFrame
         Every table, by the name of its file without the ending. Each is an attribute too.
     files : dict of bytes

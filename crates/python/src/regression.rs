@@ -18,6 +18,7 @@ pub(crate) struct Fit<'py> {
     choice: Vec<(&'static str, Bound<'py, PyAny>, bool)>,
     ranking: Vec<Column<'py>>,
     curves: Vec<Column<'py>>,
+    search_curves: Vec<Column<'py>>,
     rows_learnt: usize,
 }
 
@@ -35,7 +36,7 @@ pub(crate) fn fit<'py>(
     let ((inputs, input_count), (targets, output_count)) =
         (matrix(py, "X", &inputs)?, matrix(py, "y", &targets)?);
     let rows = py.detach(|| Samples::new(inputs, targets, input_count, output_count)).map_err(refused)?;
-    let Regression { predictor, choice, ranking, curves, rows_learnt } =
+    let Regression { predictor, choice, ranking, curves, search_curves, rows_learnt } =
         supervise(monitor, move |control| bpcast::regress(&settings, rows, control))?;
     let choice =
         choice.into_iter().map(|(key, value, is_varied)| Ok((key, from_toml(py, &value)?, is_varied)));
@@ -44,6 +45,7 @@ pub(crate) fn fit<'py>(
         choice: choice.collect::<PyResult<_>>()?,
         ranking: columns(py, ranking)?,
         curves: columns(py, curves)?,
+        search_curves: columns(py, search_curves)?,
         rows_learnt,
     })
 }
@@ -67,6 +69,9 @@ fn matrix(py: Python, name: &str, buffer: &PyBuffer<f64>) -> PyResult<(Vec<f64>,
     Ok((values, width))
 }
 
+/// Its number of units, and each unit's weights and then its bias.
+type Layer<'py> = (usize, Bound<'py, PyByteArray>);
+
 /// The chosen networks with their scalers.
 #[pyclass(frozen, module = "bpcast._native")]
 pub(crate) struct Predictor(Arc<forecast::Predictor>);
@@ -85,8 +90,8 @@ impl Predictor {
         (serde_json::to_string(&*self.0).expect("it has text keys only"),)
     }
 
-    /// For each network and layer: its number of units, and each unit's weights and then its bias.
-    fn layers<'py>(&self, py: Python<'py>) -> PyResult<Vec<Vec<(usize, Bound<'py, PyByteArray>)>>> {
+    /// Of each network.
+    fn layers<'py>(&self, py: Python<'py>) -> PyResult<Vec<Vec<Layer<'py>>>> {
         let networks = self.0.networks.iter().map(|network| {
             let layers = network.architecture().layers();
             layers.map(|layer| Ok((layer.units, floats(py, &network.weights()[layer.weights()])?))).collect()

@@ -14,10 +14,13 @@ from bpcast._monitor import Monitor
 ENDLESS = {"epochs": 10**9, "patience": 0, "repeats": 1}
 
 
-@pytest.fixture(params=["fit", "run"])
+@pytest.fixture(params=["fit", "search", "run"])
 def endless(request, table, prices):
     if request.param == "fit":
         return lambda **options: bpcast.BPRegressor(**ENDLESS, **options).fit(*table)
+    if request.param == "search":
+        search = {"init": "ga", "population": 10**4, "generations": 10**5}
+        return lambda **options: bpcast.BPRegressor(**search, **options).fit(*table)
     return lambda **options: bpcast.run({"training": ENDLESS}, prices, **options)
 
 

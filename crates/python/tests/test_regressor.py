@@ -116,6 +116,19 @@ def test_a_curve_ends_at_the_error_of_the_fitted_network(table):
     assert_allclose(model.curves_["train_mse"].iloc[-1], 1 - model.score(X, y))
 
 
+def test_a_search_ends_where_training_begins(table):
+    model = BPRegressor(init="ga", population=10, generations=6, epochs=1, repeats=2).fit(*table)
+    last = model.search_curves_.query("generation == 6")["train_mse"]
+    assert_allclose(last, model.curves_.query("epoch == 0")["train_mse"], rtol=1e-4)
+    assert len(last) == 2 and BPRegressor(epochs=1).fit(*table).search_curves_.empty
+
+
+def test_principal_components_drop_a_repeated_column_and_are_pickled(table):
+    X, y = np.c_[table[0], 2 * table[0][:, 1]], table[1]
+    model = pickle.loads(pickle.dumps(BPRegressor(pca=0.999).fit(X, y)))
+    assert len(model.coefs_[0][0]) == 3 and model.score(X, y) > 0.95
+
+
 def test_the_bits_depend_on_the_seed_and_on_nothing_else(table):
     X, y = table
     model = BPRegressor(hidden=[3, 5], epochs=20, seed=7)

@@ -27,9 +27,9 @@ def assert_holds(csv, table):
 
 def test_a_frame_gives_the_bits_of_the_command_on_its_file(prices, command):
     prices.to_csv("data.csv", index=False)
-    screen = command("run", "data.csv", "--out", "out", "--set", "title=Mine")
-    results = bpcast.run(data=prices, title="Mine")
-    assert {path.stem for path in Path("out").glob("*.csv")} == set(results.tables) >= set(TABLES)
+    screen = command("run", "data.csv", "--out", "out", "--set", "title=Mine", "--set", "trading={}")
+    results = bpcast.run(data=prices, title="Mine", trading={})
+    assert {path.stem for path in Path("out").glob("*.csv")} == set(results.tables) >= {*TABLES, "trading"}
     for name in results.tables:
         assert_holds(f"out/{name}.csv", getattr(results, name))
     assert results.summary == json.loads(Path("out/summary.json").read_text())
@@ -140,6 +140,36 @@ def test_a_model_asks_for_its_inputs_and_aligns_them_as_it_learnt_to(prices, sma
     with pytest.raises(ValueError, match='also needs the series "vix"'):
         results.model.predict(prices)
     assert_frame_equal(results.model.predict(prices, inputs={"vix": vix}), results.next, check_exact=True)
+
+
+@pytest.mark.parametrize(
+    "form", [pd.DataFrame, pl.from_pandas, lambda frame: frame.set_index("date")["forecast"]]
+)
+def test_a_rival_frame_is_judged_as_its_file_is(prices, small, command, form):
+    guess = pd.DataFrame(
+        {"date": prices["date"], "forecast": prices["close"].rolling(3).mean().shift()}
+    ).dropna()
+    guess.to_csv("guess.csv", index=False)
+    results = bpcast.run(
+        small, prices, rivals={"trials": form(guess)}, out="out", output={"format": "parquet"}
+    )
+    assert (
+        results.summary
+        == bpcast.run(small, prices, rivals={"trials": "guess.csv"}, title=results.summary["title"]).summary
+    )
+    table = pd.read_csv(io.BytesIO(results.files["tables/comparison.csv"]), index_col=0)
+    error = (guess["forecast"] - prices["close"])[-60:]
+    assert table.loc["trials", "RMSE"] == pytest.approx(np.sqrt(np.mean(error**2)), rel=1e-3)
+    assert command("verify", "out").startswith("Verified")
+    with pytest.raises(ValueError, match='"short" has no forecast for 2021-07-13'):
+        bpcast.run(small, prices, rivals={"short": form(guess[:-1])})
+
+
+def test_another_runs_forecasts_are_a_rival_in_a_panel_or_without_dates(prices, small):
+    for data in ["builtin:panel", prices["close"].to_numpy()]:
+        other = bpcast.run(small, data, forecast={"horizon": 2}, seed=2)
+        results = bpcast.run(small, data, forecast={"horizon": 2}, rivals={"other seed": other.forecasts})
+        assert "other seed" in results.report and "other seed" not in other.report
 
 
 def test_a_notebook_shows_the_report(prices, small):

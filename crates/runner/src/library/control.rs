@@ -69,8 +69,11 @@ impl Observer for Following<'_> {
     fn observe(&self, event: Event) {
         match event {
             // The engine asks only between groups of networks, which may train for minutes. Unwinding leaves
-            // them at once, and costs the kernel nothing. It does not call the panic hook.
-            Event::Worked(_) if self.is_cancelled() => resume_unwind(Box::new(Cancelled)),
+            // them at once, and costs the kernel nothing. It does not call the panic hook. Work is also reported
+            // from destructors, where a second unwinding would abort.
+            Event::Worked(_) if self.is_cancelled() && !std::thread::panicking() => {
+                resume_unwind(Box::new(Cancelled))
+            }
             Event::Worked(work) => self.0.work().0 += work,
             Event::Skipped(work) => self.0.work().1 -= work,
             _ => {}

@@ -34,6 +34,8 @@ pub struct Regression {
     pub ranking: Table,
     /// The errors by epoch in the choice's trials, in scaled units.
     pub curves: Table,
+    /// The best error by generation in the searches for their starts, if there were any.
+    pub search_curves: Table,
     /// How many rows the networks learnt from.
     pub rows_learnt: usize,
 }
@@ -88,6 +90,7 @@ pub fn regress(settings: &toml::Table, rows: Samples, control: &Control) -> Resu
             choice: choice.collect(),
             ranking: ranking(&fitted),
             curves: curves(&fitted),
+            search_curves: search_curves(&fitted),
             rows_learnt: *rows_learnt,
             predictor: fitted.predictor,
         })
@@ -162,6 +165,16 @@ fn curves(fitted: &Fitted) -> Table {
                 number(point.train_mse),
                 number(point.validation_mse),
             ]);
+        }
+    }
+    table
+}
+
+fn search_curves(fitted: &Fitted) -> Table {
+    let mut table = Table::new(&[("repeat", Integer), ("generation", Integer), ("train_mse", Number)]);
+    for (repeat, start) in (1..).zip(fitted.starts.iter()) {
+        for (generation, &error) in (1..).zip(&start.errors) {
+            table.push(&[integer(repeat), integer(generation), number(error)]);
         }
     }
     table
