@@ -57,6 +57,7 @@ fn rivals_join_the_table_and_the_tests_however_their_files_are_saved() {
     );
     let printed = sandbox.run_small("out", &["rivals={'a <b>.c'='seer.csv', poor='poor.csv'}"]).stdout;
     assert!(printed.contains("“a <b>.c” did better; “poor” did worse"), "{printed}");
+    assert!(printed.contains("“a <b>.c” is only 0.0"), "{printed}");
     let table = sandbox.rows("out/tables/comparison.csv");
     assert!(
         (number(&table[1], "RMSE") - 0.01).abs() < 1e-9 && (number(&table[2], "MSE") - 81.0).abs() < 1e-9,
@@ -76,6 +77,19 @@ fn rivals_join_the_table_and_the_tests_however_their_files_are_saved() {
 }
 
 #[test]
+fn neither_the_origin_nor_the_actual_value_beside_a_forecast_gives_it_the_future() {
+    let (sandbox, rows) = sandbox(&[]);
+    let line = |row: &Row| ["origin", "date", "actual", "naive"].map(|name| row[name].as_str()).join(",");
+    for header in ["预测起点,预测日期,真实值,LSTM", "Origin,target,y_true,LSTM", "cutoff,ds,y,LSTM"]
+    {
+        sandbox.write("rival.csv", &file(header, &rows, line));
+        sandbox.run_small("out", &["rivals.walk=rival.csv"]);
+        let series = sandbox.series("out");
+        assert_eq!(series["rivals"][0]["rmse_ratio"], series["rmse_ratio"], "{header}");
+    }
+}
+
+#[test]
 fn dates_that_are_missing_or_strange_are_refused_by_name_before_any_training() {
     let (sandbox, rows) = sandbox(&[]);
     let whole = file("date,forecast", &rows, |row| format!("{},{}", row["date"], row["naive"]));
@@ -85,6 +99,13 @@ fn dates_that_are_missing_or_strange_are_refused_by_name_before_any_training() {
         (format!("{whole}2000-10-30,5\n"), ["2000-10-30", "no date of the series"]),
         (format!("{whole}{gone},5\n"), ["two forecasts", gone]),
         (whole.replace(&format!("{gone},"), &format!("{gone},x")), ["rival.csv:9", "not a number"]),
+        (whole.replace("date,", "origin,"), ["rival.csv", "no column has dates"]),
+        (whole.replace("forecast", "Actual"), ["plainly the forecast", "Actual"]),
+        (
+            file("date,for,forecast", &rows, |row| format!("{},{},1.5", row["origin"], row["date"])),
+            ["two columns have dates", "`origin`"],
+        ),
+        ("date,forecast\n".into(), ["rival.csv", "no rows of forecasts"]),
         (column(walk(45, 1)), ["rival.csv", "no column has dates"]),
         (
             file("date,a,b", &rows, |row| format!("{},1.5,2.5", row["date"])),
@@ -100,6 +121,11 @@ fn dates_that_are_missing_or_strange_are_refused_by_name_before_any_training() {
         &small("out", &["rivals.lstm=rival.csv", "data.source=stocks"]),
         2,
         &["\"lstm\" for 1 has no rows"],
+    );
+    sandbox.fails(
+        &small("out", &["rivals.lstm=rival.csv", "split.test=0"]),
+        2,
+        &["compared on the test rows"],
     );
     sandbox.fails(&small("first", &["rivals.lstm=first/forecasts.csv"]), 2, &["would replace"]);
 }

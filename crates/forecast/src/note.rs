@@ -116,6 +116,8 @@ pub enum Note {
     RetrainingFailed(Vec<Setting>),
     /// Nothing survived in this group.
     GroupLeftOut(String),
+    /// This rival's error is so many times the network's, which suggests a slip in its file.
+    StrangeRival(String, f64),
     /// What is wrong with the test forecasts.
     Symptom(Symptom),
 }
@@ -236,10 +238,20 @@ impl Note {
                 "The group {group} is left out: in some fold all of it diverged or was skipped.",
                 "分组 {group} 已略去：在某一折中它的全部配置都发散或被跳过。",
             ),
+            Self::StrangeRival(name, times @ ..1.0) => say!(
+                language,
+                "The error of “{name}” is only {times:.2} times the network's. Check that each forecast bears the date that it is for, and used nothing from that date.",
+                "“{name}”的误差仅为网络的 {times:.2} 倍。请检查每个预测标注的是否为被预测的日期，且没有用到当日的信息。",
+            ),
+            Self::StrangeRival(name, times) => say!(
+                language,
+                "The error of “{name}” is {times:.0} times the network's. Check that it is in the series' own units, and not scaled.",
+                "“{name}”的误差达网络的 {times:.0} 倍。请检查其预测值是否已反归一化为序列的原始单位。",
+            ),
             Self::Symptom(Symptom::CopiesYesterday) => say!(
                 language,
                 "In the test period, the forecast only copies yesterday: it follows the last known value, and says next to nothing of the change.",
-                "在测试期内，预测只是照搬前一天：它紧跟最近的已知值，对变化几乎没有给出信息。",
+                "在测试期内，预测只是照搬上一期：它紧跟最近的已知值，对变化几乎没有给出信息。",
             ),
             Self::Symptom(Symptom::PathGoesFlat) => say!(
                 language,

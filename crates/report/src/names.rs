@@ -91,6 +91,7 @@ pub(crate) fn value(setting: &Setting, language: Language) -> String {
         Setting::Loss(Loss::Absolute) => say!(language, "absolute", "绝对误差"),
         Setting::Batch(Batch::Full) => say!(language, "full", "全部样本"),
         Setting::Extra(extra) if extra.is_empty() => say!(language, "none", "无"),
+        Setting::Extra(extra) => language.listed(&Vec::from_iter(extra.iter().map(ToString::to_string))),
         Setting::Algorithm(algorithm) => trainer(*algorithm, language),
         _ => setting.to_string(),
     }

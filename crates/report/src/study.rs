@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use forecast::{Date, Design, Detail, Extra, Note, Portrait, Setting, Summary};
+use forecast::{Date, Design, Detail, Extra, GroupSummary, Note, Portrait, Setting, Summary};
 use skill::{PanelScores, Trading};
 use words::{Language, say};
 
@@ -61,12 +61,31 @@ impl Study {
         names::settings_label(&self.design.grid().distinguishing(config), self.language)
     }
 
-    /// What the configurations of a group share.
-    pub fn group_label(&self, group: usize) -> String {
-        match (self.design.groups()[group].as_slice(), self.language) {
-            (_, Language::English) => self.design.group_label(group),
-            ([], _) => "其他".into(),
-            (settings, language) => names::settings_label(settings, language),
+    /// What the configurations of a group share: "trainlm" for `algorithm=trainlm`. A value that would not say
+    /// what it is keeps its key.
+    pub fn group_name(&self, group: &GroupSummary) -> String {
+        let language = self.language;
+        let plain = |setting: &Setting| match setting {
+            Setting::Algorithm(_) => setting.to_string(),
+            Setting::Init(init) => names::started(*init, language),
+            Setting::Mode(_) | Setting::Target(_) => names::short_value(setting, language),
+            _ => names::settings_label([setting], language),
+        };
+        match self.design.groups()[group.group].as_slice() {
+            [] => language.pick(self.design.group_label(group.group), "其他".into()),
+            settings => Vec::from_iter(settings.iter().map(plain)).join(language.pick(", ", "，")),
+        }
+    }
+
+    /// [`Self::inputs`] as a phrase, which says whether they were reduced.
+    pub fn inputs_in_words(&self, row: &Summary) -> String {
+        let (language, best) = (self.language, row.chosen[row.chosen.len() - 1][0].config);
+        let inputs = self.inputs(row, language).join(language.pick(", ", "、"));
+        match self.design.grid().configs[best].recipe.pca.value() {
+            0.0 => inputs,
+            keep => {
+                say!(language, "{inputs}, reduced by PCA ({keep})", "{inputs}，经主成分分析降维（{keep}）")
+            }
         }
     }
 

@@ -17,27 +17,48 @@ pub struct Compared {
     pub measures: Measures,
     /// The ordinary `R² = 1 − Σe² / Σ(y − ȳ)²`, which on prices is near 1 for any forecast.
     pub determination: Option<f64>,
-    /// Diebold-Mariano against the first row: positive where this one is better. The p-value is two-sided,
-    /// and corrected for the number of rows.
+    /// Diebold-Mariano against the first row: positive where this one is better. The p-value is two-sided, is
+    /// raised to that of the gap against the luck of their random starts, and is corrected for the number of rows.
     pub test: Option<TestResult>,
+}
+
+/// How the one-step RMSE of an averaged forecast's repeats varies with their random starts.
+#[derive(Clone, Copy, Debug)]
+pub struct Repeats {
+    /// How many are averaged; at least 2.
+    pub count: usize,
+    /// The standard deviation over them.
+    pub spread: f64,
+}
+
+/// Two-sided, of `t = gap / √(Σ spread² / count)`, with the fewest degrees of freedom. A negative gap gives 1.
+fn luck_of_starts(gap: f64, both: [Option<Repeats>; 2]) -> Option<f64> {
+    let each = || both.iter().flatten();
+    let error = each().map(|own| own.spread * own.spread / own.count as f64).sum::<f64>().sqrt();
+    let freedom = each().map(|own| own.count - 1).min()? as f64;
+    finite(gap / error).map(|t| 2.0 * student_tail(t.max(0.0), freedom))
 }
 
 /// Measures each of `all` at one step, on the origins of the first, and tests the others against it.
 ///
 /// # Panics
 /// If one lacks some of those origins.
-pub fn compare(series: &[f64], all: &[&Forecasts]) -> Vec<Compared> {
-    let origins = all.first().map_or(0..0, |first| first.origins());
+pub fn compare(series: &[f64], all: &[(&Forecasts, Option<Repeats>)]) -> Vec<Compared> {
+    let origins = all.first().map_or(0..0, |(first, _)| first.origins());
     let tables = Vec::from_iter(
-        all.iter().map(|own| Forecasts::from_fn(origins.clone(), 1, |origin, _| own.get(origin, 1))),
+        all.iter().map(|(own, _)| Forecasts::from_fn(origins.clone(), 1, |origin, _| own.get(origin, 1))),
     );
     let losses = Vec::from_iter(tables.iter().map(|table| losses_at(&scaled_errors(series, table), 1, 1)));
     let test = |(at, own): (usize, &Vec<f64>)| diebold_mariano(&losses[0], own, 1).filter(|_| at > 0);
     let tests = Vec::from_iter(losses.iter().enumerate().map(test));
     let freedom = origins.len() as f64 - 1.0;
-    let two_sided =
-        |test: &Option<TestResult>| test.map(|test| 2.0 * student_tail(test.statistic.abs(), freedom));
-    let corrected = holm(&Vec::from_iter(tests.iter().map(two_sided)));
+    let p_value = |(at, test): (usize, &Option<TestResult>)| {
+        let statistic = test.as_ref()?.statistic;
+        let gap = statistic.signum() * (tables[0].rmse(series) - tables[at].rmse(series));
+        let by_starts = luck_of_starts(gap, [all[0].1, all[at].1]).unwrap_or(0.0);
+        Some(by_starts.max(2.0 * student_tail(statistic.abs(), freedom)))
+    };
+    let corrected = holm(&Vec::from_iter(tests.iter().enumerate().map(p_value)));
     let actual = origins.map(|origin| series[origin + 1]);
     let centre = mean(actual.clone());
     let spread = rms(actual.map(|value| value - centre));

@@ -52,7 +52,7 @@ mod verdict;
 
 pub use assessment::{Assessment, BaselineScores, StepScores, assess};
 pub use baseline::{Baseline, Benchmarks};
-pub use comparison::{Compared, Duel, compare};
+pub use comparison::{Compared, Duel, Repeats, compare};
 pub use description::{Description, LJUNG_BOX_LAGS};
 pub use diagnosis::{Symptom, diagnose};
 pub use diebold_mariano::{TestResult, minimum_origins};

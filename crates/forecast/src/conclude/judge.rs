@@ -15,6 +15,9 @@ use crate::{
     select::Selection,
 };
 
+/// A rival's error over the network's, unless its file is misdated or in other units.
+const PLAUSIBLE: std::ops::Range<f64> = 0.5..10.0;
+
 /// What was chosen on validation, from the whole grid or from one group, and how it did in the test.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Choice {
@@ -118,8 +121,14 @@ pub(super) fn judge(
         let duel = Duel::new(series, &choice.forecasts, rival);
         Duel { p_value: duel.p_value.filter(|_| void.is_none()), ..duel }
     };
+    let duels = Vec::from_iter(symbol.rivals.iter().map(duel));
+    for ((name, _), duel) in symbol.rivals.iter().zip(&duels) {
+        let times = duel.ratio.map_or(0.0, f64::recip);
+        let is_strange = !PLAUSIBLE.contains(&times) && times.is_finite() && choice.assessment.origins > 0;
+        notes.extend(is_strange.then(|| Note::StrangeRival(name.clone(), times)));
+    }
     Judged {
-        duels: symbol.rivals.iter().map(duel).collect(),
+        duels,
         linear_inputs: linear_inputs.first().filter(|_| linear_inputs.len() == 1).map(|&only| only.clone()),
         groups: (0..last.groups.len()).map(Some).filter_map(choice_of).collect(),
         p_value_grid: grid_p_value(pool, symbol, errors, &benchmarks).filter(|_| void.is_none()),

@@ -12,6 +12,13 @@ impl Plan<'_> {
     /// Has the run judge `rival` too. It must forecast every test date of every symbol, at each step up to its last.
     pub fn add_rival(&mut self, rival: &Rival) -> Result<(), Refusal> {
         let Rival { name, predictions } = rival;
+        let refusal = |cause: String, help: &str| Refusal::new(format!("rivals.{name}"), cause, help);
+        if name.trim().is_empty() {
+            return Err(refusal("a rival has no name".into(), "name it, as in rivals.lstm"));
+        } else if self.pools.iter().any(|pool| pool.design.spec().split.has_no_test()) {
+            let cause = "rivals are compared on the test rows, and there are none".into();
+            return Err(refusal(cause, "leave [rivals] out, or set split.test above 0"));
+        }
         let is_alone = predictions.len() == 1
             && self.pools.iter().map(|pool| pool.symbols.len()).sum::<usize>() + self.refused.len() == 1;
         let by_symbol = BTreeMap::from_iter(
@@ -27,11 +34,7 @@ impl Plan<'_> {
                     |(cause, help)| {
                         let of =
                             if is_alone { String::new() } else { format!(" for {}", symbol.series.symbol) };
-                        Refusal::new(
-                            format!("rivals.{name}"),
-                            format!("the rival \"{name}\"{of} {cause}"),
-                            help,
-                        )
+                        refusal(format!("the rival \"{name}\"{of} {cause}"), &help)
                     },
                 )?;
                 symbol.rivals.push((name.clone(), forecasts));
@@ -80,14 +83,15 @@ fn aligned(
         } else if !known.is_nan() && known != value {
             return Err((
                 format!("has two forecasts for {date}: {known} and {value}"),
-                "keep one, or tell them apart by a column `step` or `symbol`".into(),
+                "give one model a file, with a column `step` or `symbol` if it has several".into(),
             ));
         }
     }
     let mut missing = table.values.iter().enumerate().filter(|(_, value)| value.is_nan());
     let Some((at, _)) = missing.next() else { return Ok(table) };
     let (step, more) = (at % steps + 1, missing.count());
-    let at_step = if steps > 1 { format!(" at step {step}") } else { String::new() };
+    let has_steps = predictions.into_iter().flatten().any(|prediction| prediction.step > 1);
+    let at_step = if has_steps { format!(" at step {step}") } else { String::new() };
     let more = if more > 0 { format!(", and lacks {more} more") } else { String::new() };
     Err(fault(format!("has no forecast for {}{at_step}{more}", dates[origins.start + at / steps + step])))
 }

@@ -7,7 +7,7 @@ use skill::Forecasts;
 
 use crate::{
     error::Refusal,
-    spec::{Design, limits::LARGEST_VALUE},
+    spec::{Design, Spec, limits::LARGEST_VALUE},
 };
 
 /// A series with its share of each fold.
@@ -63,6 +63,10 @@ impl<'a> SymbolPlan<'a> {
                 "leave [trading] out, or start the data after it",
             ));
         }
+        if design.spec().trading_cost.is_some() && !is_like_its_opens(series) {
+            let cause = "trading needs prices, and this column is far from the opens beside it";
+            return Err(Refusal::new("trading.cost", cause, "forecast the close, or leave [trading] out"));
+        }
         let columns =
             std::iter::once(&series.values).chain(series.columns.iter().map(|column| &column.values));
         let mut cells = columns.flat_map(|values| series.dates.iter().zip(values));
@@ -76,4 +80,12 @@ impl<'a> SymbolPlan<'a> {
         }
         Ok(())
     }
+}
+
+/// Whether nine in ten of its opens, if it has any, lie within a quarter of the value on their row.
+fn is_like_its_opens(series: &Series) -> bool {
+    let opens = series.column(Spec::OPENS).unwrap_or_default();
+    let ratios =
+        || opens.iter().zip(&series.values).map(|(open, value)| open / value).filter(|&ratio| ratio > 0.0);
+    10 * ratios().filter(|ratio| !(0.75..1.25).contains(ratio)).count() <= ratios().count()
 }

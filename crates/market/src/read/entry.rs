@@ -64,9 +64,11 @@ pub fn add_rival(dataset: &mut Dataset, name: &str, source: &Source, options: &R
         _ => Err(refusal!("a rival's forecasts must be one file", "give several symbols a column `symbol`")),
     };
     let dated = dataset.series[0].dates[0].day().is_some();
-    let predictions = table
+    let empty = refusal!("there are no rows of forecasts", "give a date and a forecast in each row");
+    let (header, predictions) = table
         .and_then(|table| predictions(table, options, dated))
-        .map_err(|error| error.in_file(&source.name()))?;
+        .map_err(|error| if error == no_rows() { empty } else { error }.in_file(&source.name()))?;
+    dataset.add_headers(&format!("rivals.{name}"), [header]);
     dataset.rivals.push(Rival { name: name.to_owned(), predictions });
     Ok(())
 }

@@ -44,7 +44,7 @@ pub(crate) fn logarithmic(low: f64, high: f64, most: usize) -> Vec<Tick> {
     if decades < 1.0 {
         return linear(low, high, most, 0.0);
     }
-    let choices: [&[u8]; 2] = [&[1, 2, 3, 5, 7], &[1, 2, 5]];
+    let choices: [&[u8]; 3] = [&[1, 2, 3, 5, 7], &[1, 2, 5], &[1, 3]];
     let factors =
         choices.into_iter().find(|factors| factors.len() as f64 * decades <= most as f64).unwrap_or(&[1]);
     let stride = (decades / most as f64).ceil() as i32;

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use forecast::Choice;
-use skill::{Baseline, Compared, Forecasts, is_win, moments::mean};
+use skill::{Baseline, Compared, Forecasts, Repeats, is_win, moments::mean};
 use words::say;
 
 use super::subject::{Subject, ZOOM, latest, one_step, targets};
 use crate::block::{Block, Caption, Section};
 use crate::plot::{Layer, Stroke};
-use crate::{Cell, Language, Study, Table, names};
+use crate::{Cell, Language, Study, Table, names, number};
 
 struct Row<'a> {
     name: String,
@@ -37,8 +37,8 @@ fn shared_origins(Subject { detail, .. }: Subject<'_>) -> Range<usize> {
 
 fn rows(subject: Subject<'_>) -> Vec<Row<'_>> {
     let Subject { detail, row, language, .. } = subject;
-    let groups = row.groups.iter().map(|group| subject.group_name(group)).zip(&detail.groups);
-    let networks = groups.chain(detail.groups.is_empty().then(|| (names::network(language), &detail.choice)));
+    let groups = row.groups.iter().map(|group| subject.study.group_name(group)).zip(&detail.groups);
+    let networks = groups.chain(detail.groups.is_empty().then(|| (subject.network(), &detail.choice)));
     let (series, own) = (&detail.series.values, &detail.choice.forecasts);
     let naive = Baseline::all(series, Some(&detail.benchmarks), own.origins(), 1);
     let mut all =
@@ -52,9 +52,11 @@ fn rows(subject: Subject<'_>) -> Vec<Row<'_>> {
     );
     let first = Forecasts::from_fn(shared_origins(subject), 1, |origin, step| all[0].3.get(origin, step));
     // The models are one family of tests, and the baselines another.
+    let count = subject.study.design.spec().repeats;
+    let repeats = |choice: Option<&Choice>| Some(Repeats { count, spread: choice?.spread? });
     let family = |is_baseline: bool| {
-        let others = all[1..].iter().filter(|row| row.2 == is_baseline).map(|row| row.3);
-        skill::compare(series, &Vec::from_iter([&first].into_iter().chain(others)))
+        let others = all[1..].iter().filter(|row| row.2 == is_baseline).map(|row| (row.3, repeats(row.1)));
+        skill::compare(series, &Vec::from_iter([(&first, repeats(all[0].1))].into_iter().chain(others)))
     };
     let scores = Vec::from_iter(family(false).into_iter().chain(family(true).into_iter().skip(1)));
     all.into_iter()
@@ -74,11 +76,27 @@ impl Row<'_> {
     }
 }
 
-/// How a lone symbol's groups and rivals stand to the first of them, if it has any and they were tested.
+/// How a lone symbol's groups and rivals stand to the first of them, or a panel to its rivals, if there are any and
+/// they were tested.
 pub fn comparison_verdict(study: &Study) -> Option<String> {
-    Some(Subject::new(study, 0))
-        .filter(|&subject| study.symbols.len() == 1 && is_wanted(subject))
-        .and_then(verdict)
+    let (subject, language) = (Subject::new(study, 0), study.language);
+    if study.symbols.len() == 1 {
+        return is_wanted(subject).then(|| verdict(subject))?;
+    }
+    let against = |((name, _), &(ratio, p_value)): (&(String, _), &(Option<f64>, Option<f64>))| {
+        let (times, p) = (number::ratio(ratio?), number::p_equals(p_value?));
+        let beats = match is_win(p_value) {
+            true => language.pick("beats", "显著优于"),
+            false => language.pick("does not reliably beat", "未能显著优于"),
+        };
+        Some(say!(
+            language,
+            "The panel {beats} “{name}”, with {times} times its scaled error ({p}).",
+            "就整个面板而言，预测{beats}“{name}”：调整后的误差为其 {times} 倍（{p}）。"
+        ))
+    };
+    let sentences = subject.row.rivals.iter().zip(&study.panel.as_ref()?.rivals).filter_map(against);
+    Some(language.paragraph(sentences)).filter(|text| !text.is_empty())
 }
 
 fn verdict(subject: Subject<'_>) -> Option<String> {
@@ -124,7 +142,7 @@ pub(super) fn table(subject: Subject<'_>) -> Option<Block<'_>> {
             "MAPE",
             "R²",
             "R² over the walk",
-            "Direction right",
+            "Hit rate",
             "Epochs",
             "Spread",
             "Corrected p",
@@ -138,11 +156,11 @@ pub(super) fn table(subject: Subject<'_>) -> Option<Block<'_>> {
             "MAPE",
             "R²",
             "样本外 R²",
-            "方向 正确率",
-            "训练 轮数",
-            "重复间 标准差",
+            "命中率",
+            "轮数",
+            "标准差",
             "校正后 p 值",
-            "与首行 相比",
+            "结论",
         ],
     ));
     for row in rows(subject) {
@@ -166,11 +184,13 @@ pub(super) fn table(subject: Subject<'_>) -> Option<Block<'_>> {
     Caption::new("comparison", say!(language, "All models, one step ahead in the test period", "各模型在测试期的一步预测比较"))
         .note(say!(
             language,
-            "On prices the ordinary R² is near 1 for any forecast; that over the walk is above 0 only with skill. Epochs are those of the \
-             weights kept, and the spread is the standard deviation of the single repeats' RMSE. Each row has a two-sided \
-             Diebold-Mariano test against the first, corrected for the number of models, or of baselines.",
-            "对价格而言，任何预测的普通 R² 都接近 1；样本外 R² 以随机游走为基准，大于 0 才说明有预测能力。训练轮数为所保留权值的平均轮数，\
-             重复间标准差按各次重复单独预测的 RMSE 计算。各行与首行作双侧 Diebold-Mariano 检验，模型与基准分别按个数校正。"
+            "On prices the ordinary R² is near 1 even for the random walk; that over the walk is above 0 only with skill. The hit rate is of \
+             directions, epochs are those of the weights kept, and the spread is the standard deviation of the single repeats' RMSE. \
+             A row differs from the first only if the gap passes a two-sided Diebold-Mariano test and is also more than the \
+             spread of the repeats explains. The p-values are corrected for the number of models, or of baselines.",
+            "对价格而言，连随机游走的普通 R² 也接近 1；样本外 R² 以随机游走为基准，大于 0 才说明有预测能力。命中率为涨跌方向的正确率，\
+             轮数为所保留权值的平均训练轮数，标准差按各次重复单独预测的 RMSE 计算。结论为与首行相比的结果：差距须通过双侧 Diebold-Mariano 检验，\
+             且超出各次重复的随机波动。p 值按模型与基准的个数分别校正。"
         ))
         .table(table)
 }
@@ -183,7 +203,7 @@ fn rivals(subject: Subject<'_>) -> Option<Block<'_>> {
     let chart = subject
         .over_time(&study.column)
         .with([subject.actual(targets(&origins), Stroke::Bold)])
-        .with([Layer::series(0, names::network(language), points(&detail.choice.forecasts))])
+        .with([Layer::series(0, subject.network(), points(&detail.choice.forecasts))])
         .with(subject.rival_lines(points));
     Caption::new(
         "rivals",

@@ -9,7 +9,7 @@ use crate::block::{Block, Caption, Section};
 use crate::number::{self, typeset};
 use crate::plot::palette::{BLUE, GREEN, GREY, INK, VERMILION, tint};
 use crate::plot::{Axis, Chart, Layer, Marker, Point, Scale, Shape, Stroke, Units, round_step};
-use crate::{Cell, Study, Table, names};
+use crate::{Cell, Table, names};
 
 pub(super) fn section(subject: Subject<'_>) -> Section<'_> {
     let blocks = [accuracy, error_by_step, step_table, postreg, residuals, histogram];
@@ -17,16 +17,16 @@ pub(super) fn section(subject: Subject<'_>) -> Section<'_> {
 }
 
 /// The chosen forecast, as a table of test errors names it.
-fn network(Study { design, language, .. }: &Study) -> String {
-    let network = names::network(*language);
-    match design.spec().retrains() {
+fn network(subject: Subject<'_>) -> String {
+    let (network, language) = (subject.network(), subject.language);
+    match subject.study.design.spec().retrains() {
         true => say!(language, "{network}, retrained", "{network}（重新训练后）"),
         false => network,
     }
 }
 
 fn accuracy(subject: Subject<'_>) -> Option<Block<'_>> {
-    let Subject { study, detail, language, .. } = subject;
+    let Subject { detail, language, .. } = subject;
     let scores = detail.choice.assessment.steps.first()?;
     let [model, r_squared, directions] = language.pick(
         ["Model", "Out-of-sample R² against the walk", "Direction right"],
@@ -51,7 +51,7 @@ fn accuracy(subject: Subject<'_>) -> Option<Block<'_>> {
                 .into(),
         ]);
     };
-    push(network(study), &scores.forecast);
+    push(network(subject), &scores.forecast);
     if let Some(linear) = &scores.linear {
         push(subject.linear(), &linear.measures);
     }
@@ -115,7 +115,7 @@ fn step_table(subject: Subject<'_>) -> Option<Block<'_>> {
     }
     let mut table = Table::new([
         names::steps_ahead(language),
-        network(subject.study),
+        network(subject),
         subject.walk(),
         names::linear_model(language),
         names::ratio(language),

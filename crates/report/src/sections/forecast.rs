@@ -208,21 +208,20 @@ pub(super) fn future(subject: Subject<'_>) -> Option<Block<'_>> {
     let place = |step: usize| (rows.len() - 1 + step) as f64;
     let slice = |next: &NextStep| next.bounds.map(|(lower, upper)| (place(next.step), lower, upper));
     let band = [(place(0), value, value)].into_iter().chain(ahead.iter().filter_map(slice)).collect();
-    let path = [(place(0), value)]
-        .into_iter()
-        .chain(ahead.iter().map(|next| (place(next.step), next.forecast)))
-        .collect();
+    let path = Vec::from_iter(ahead.iter().map(|next| (place(next.step), next.forecast)));
     let past = (0..).map(f64::from).zip(detail.series.values[rows.clone()].iter().copied()).collect();
-    let chart = over_dates([&detail.series.dates[rows], &dates].concat().into(), &study.column, language)
-        .with([
-            Layer::new(interval_name(subject), tint(BLUE, 0.17), Shape::Band(band)),
-            Layer::new(language.pick("Actual", "实际值"), INK, Shape::Line(past, Stroke::Bold)),
-            Layer::new(
-                say!(language, "Forecast, to {end}", "预测值（至 {end}）"),
-                BLUE,
-                Shape::MarkedLine(path, Marker::Ring, 0.0),
-            ),
-        ]);
+    let chart =
+        over_dates([&detail.series.dates[rows.clone()], &dates].concat().into(), &study.column, language)
+            .with([
+                Layer::new(interval_name(subject), tint(BLUE, 0.17), Shape::Band(band)),
+                Layer::new(language.pick("Actual", "实际值"), INK, Shape::Line(past, Stroke::Bold)),
+                Layer::new("", BLUE, Shape::Line(vec![(place(0), value), path[0]], Stroke::Thin)),
+                Layer::new(
+                    say!(language, "Forecast, to {end}", "预测值（至 {end}）"),
+                    BLUE,
+                    Shape::MarkedLine(path, Marker::Ring, 0.0),
+                ),
+            ]);
     Caption::new("future", say!(language, "The forecast past the last date", "未来走势的预测"))
         .note(holidays(subject))
         .chart(chart)

@@ -48,8 +48,9 @@ pub(super) fn lines(
     groups: &[Group],
     points: impl Fn(&Choice) -> Vec<Point>,
 ) -> Vec<Layer> {
-    let line =
-        |(at, (group, choice)): (usize, &Group)| Layer::series(at, subject.group_name(group), points(choice));
+    let line = |(at, (group, choice)): (usize, &Group)| {
+        Layer::series(at, subject.study.group_name(group), points(choice))
+    };
     groups.iter().enumerate().map(line).collect()
 }
 
@@ -69,7 +70,7 @@ fn table(subject: Subject<'_>) -> Option<Block<'_>> {
         let mut own = study.design.grid().distinguishing(group.best.config);
         own.retain(|setting| !study.design.groups()[group.group].contains(setting));
         table.push([
-            subject.group_name(group).into(),
+            subject.study.group_name(group).into(),
             (!own.is_empty()).then(|| names::settings_label(&own, language)).into(),
             several_steps.then_some(group.assessment.steps.len()).into(),
             group.best.validation_rmse.into(),
@@ -91,7 +92,7 @@ fn table(subject: Subject<'_>) -> Option<Block<'_>> {
 fn errors(subject: Subject<'_>) -> Option<Block<'_>> {
     let (language, (groups, note)) = (subject.language, drawn(subject));
     let row = |(group, _): &Group| {
-        (subject.group_name(group), group.assessment.rmse_ratio, Verdict::of(group.p_value))
+        (subject.study.group_name(group), group.assessment.rmse_ratio, Verdict::of(group.p_value))
     };
     Caption::new("group_errors", say!(language, "Test error of each group", "各组的测试误差"))
         .note(note)
@@ -109,8 +110,8 @@ fn curves(subject: Subject<'_>) -> Option<Block<'_>> {
     };
     let which = say!(
         language,
-        "The first repeat of each group's best configuration, so that networks of one shape start from the same weights.",
-        "各组取其最优配置的第一次重复，因此结构相同的网络从相同的初始权值出发。"
+        "The first repeat of each group's best configuration, so that networks of one shape and one kind of start begin with the same weights.",
+        "各组取其最优配置的第一次重复，因此结构和初始化方法都相同的网络从相同的初始权值出发。"
     );
     Caption::new(
         "group_curves",

@@ -69,7 +69,7 @@ fn outcome(subject: Subject<'_>) -> Option<Block<'_>> {
             "在 {total} 组配置中，取验证误差最小的 {top} 组进行组合，其中最优的是 {best}。"
         ),
     };
-    let inputs = study.inputs(row, language).join(language.pick(", ", "、"));
+    let inputs = study.inputs_in_words(row);
     let inputs = say!(language, "Its inputs: {inputs}.", "其输入为：{inputs}。");
     Some(Block::Paragraph(language.paragraph([choice, inputs, subject.scope()])))
 }

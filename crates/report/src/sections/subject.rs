@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, ops::Range};
 
-use forecast::{Date, Detail, GroupSummary, Portrait, Setting, Summary};
+use forecast::{Date, Detail, Portrait, Summary};
 use skill::{Baseline, Forecasts};
 use words::say;
 
@@ -57,18 +57,12 @@ impl<'a> Subject<'a> {
         names::linear_model_on(self.detail.linear_inputs.as_ref(), self.language)
     }
 
-    /// "trainlm" for `algorithm=trainlm`. A value that would not say what it is keeps its key.
-    pub(super) fn group_name(self, group: &GroupSummary) -> String {
-        let Self { study, language, .. } = self;
-        let plain = |setting: &Setting| match setting {
-            Setting::Algorithm(_) => setting.to_string(),
-            Setting::Init(init) => names::started(*init, language),
-            Setting::Mode(_) | Setting::Target(_) => names::short_value(setting, language),
-            _ => names::settings_label([setting], language),
-        };
-        match study.design.groups()[group.group].as_slice() {
-            [] => study.group_label(group.group),
-            settings => settings.iter().map(plain).collect::<Vec<_>>().join(language.pick(", ", "，")),
+    /// The chosen forecast, named by its search if it had one.
+    pub(super) fn network(self) -> String {
+        let search = &self.study.design.grid().configs[self.detail.choice.best.config].search;
+        match search.evaluations() > 0.0 {
+            true => names::started(search.init(), self.language),
+            false => names::network(self.language),
         }
     }
 

@@ -69,8 +69,10 @@ fn rule(trading: &Trading<Date>, language: Language) -> String {
     let positions = match trading.is_panel {
         true => say!(
             language,
-            "On each date, the capital is held long in the fifth of the symbols with the highest forecast return, and as much short in the lowest fifth.",
-            "每期等权买入预测收益率最高的五分之一标的，同时等额卖空最低的五分之一。"
+            "On each date, the capital is held long in the fifth of the symbols with the highest forecast return, and as much short in the lowest fifth. \
+             Dates with under half of the symbols are left out, and a halted symbol's return until it trades again counts on its last date before.",
+            "每期等权买入预测收益率最高的五分之一标的，同时等额卖空最低的五分之一。\
+             可交易标的不足一半的日期不计入；停牌标的至复牌的收益记在停牌之前。"
         ),
         false => say!(
             language,

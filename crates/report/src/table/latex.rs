@@ -43,7 +43,9 @@ impl Table {
             pages[last] += &format!("    {} \\\\\n", across(&cells, row, " & "));
         }
 
-        let gap = if widths.iter().map(|width| width + 2 * GUTTER).sum::<usize>() <= line { 7 } else { 4 };
+        let with = |gutter: usize| widths.iter().map(|width| width + gutter).sum::<usize>();
+        let gap = [(2 * GUTTER, 7), (GUTTER, 4)].into_iter().find(|&(gutter, _)| with(gutter) <= line);
+        let gap = gap.map_or(2, |(_, points)| points);
         let float = |(page, body): (usize, &String)| {
             let caption = match page {
                 0 => format!(
@@ -83,7 +85,13 @@ fn fit(columns: &[Column]) -> (&'static str, usize, Vec<usize>) {
             return (size, line, widths);
         }
     }
-    ("tiny", total(&widths), widths)
+    // Narrow gaps read better than tiny type.
+    let (size, line) = SIZES[2];
+    if total(&widths) - widths.len() <= line {
+        (size, line, widths)
+    } else {
+        ("tiny", total(&widths), widths)
+    }
 }
 
 /// The width of the cells, or of the heading's longest word.

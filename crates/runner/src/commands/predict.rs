@@ -3,7 +3,11 @@
 use std::path::PathBuf;
 
 use crate::{
-    error::Result, options::Overrides, results::tables::NEXT, saved::SavedModel, store::CsvWriter,
+    error::Result,
+    options::{Overrides, Threads},
+    results::tables::NEXT,
+    saved::SavedModel,
+    store::CsvWriter,
     terminal::write_results,
 };
 
@@ -15,10 +19,13 @@ pub(crate) struct Arguments {
     /// A file, a folder of files, or builtin:NAME
     data: String,
     #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
     overrides: Overrides,
 }
 
-pub(crate) fn run(Arguments { model, data, overrides }: Arguments) -> Result<()> {
+pub(crate) fn run(Arguments { model, data, threads, overrides }: Arguments) -> Result<()> {
+    threads.start()?;
     let model = SavedModel::open(&model)?;
     let mut document = model.document()?;
     overrides.apply(&mut document)?;

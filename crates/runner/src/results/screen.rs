@@ -53,7 +53,7 @@ fn number(number: usize, noun: &str, language: Language) -> String {
 }
 
 fn inputs(study: &Study) -> String {
-    let inputs = study.inputs(&study.symbols[0], study.language).join(study.language.pick(", ", "、"));
+    let inputs = study.inputs_in_words(&study.symbols[0]);
     say!(study.language, "Inputs: {inputs}", "输入：{inputs}")
 }
 
@@ -143,7 +143,7 @@ fn groups(study: &Study, summary: &Summary) -> Table {
     ));
     for group in &summary.groups {
         table.push([
-            study.group_label(group.group).into(),
+            language.pick(study.design.group_label(group.group), study.group_name(group)).into(),
             group.assessment.steps.len().into(),
             group.best.validation_rmse.into(),
             group.assessment.rmse.into(),

@@ -23,11 +23,13 @@ pub struct Book<Date> {
     symbols: BTreeSet<usize>,
     /// How many bets were made at an open.
     at_opens: usize,
+    /// The rows of the longest series, with its first and last date.
+    longest: Option<(usize, Date, Date)>,
 }
 
 impl<Date> Default for Book<Date> {
     fn default() -> Self {
-        Self { bets: BTreeMap::new(), symbols: BTreeSet::new(), at_opens: 0 }
+        Self { bets: BTreeMap::new(), symbols: BTreeSet::new(), at_opens: 0, longest: None }
     }
 }
 
@@ -44,6 +46,7 @@ impl<Date: Copy + Ord> Book<Date> {
     ) {
         let next_open = |origin: usize| opens.get(origin + 1).copied().filter(|&open| open > 0.0);
         let price = |origin: usize| next_open(origin).unwrap_or(closes[origin]);
+        self.longest = self.longest.max(dates.last().map(|&last| (dates.len(), dates[0], last)));
         for origin in forecasts.origins() {
             let (forecast, outcome) =
                 (forecasts.get(origin, 1) / closes[origin] - 1.0, price(origin + 1) / price(origin) - 1.0);
@@ -54,11 +57,12 @@ impl<Date: Copy + Ord> Book<Date> {
     }
 
     /// The accounts at this `cost` of each amount traded; none without a bet. `years` is the time between two dates.
-    pub fn settle(self, cost: f64, years: impl Fn(Date, Date) -> Option<f64>) -> Option<Trading<Date>> {
-        let (first, last) = (*self.bets.keys().next()?, *self.bets.keys().next_back()?);
-        let a_year =
-            years(first, last).filter(|&years| years > 0.0).map(|years| (self.bets.len() - 1) as f64 / years);
+    /// A panel trades on the dates that have at least half as many symbols as its fullest.
+    pub fn settle(mut self, cost: f64, years: impl Fn(Date, Date) -> Option<f64>) -> Option<Trading<Date>> {
+        let ((rows, first, last), fullest) = (self.longest?, self.bets.values().map(Vec::len).max()?);
+        let a_year = years(first, last).filter(|&years| years > 0.0).map(|years| (rows - 1) as f64 / years);
         let (is_panel, bets) = (self.symbols.len() > 1, self.bets.values().map(Vec::len).sum::<usize>());
+        self.bets.retain(|_, bets| 2 * bets.len() >= fullest && bets.len() >= fullest.min(2));
         let mut held = BTreeMap::new();
         let period = |(origin, mut bets): (Date, Vec<Bet>)| {
             // The order in which symbols were added must change no bit.

@@ -154,11 +154,37 @@ fn the_comparison_matches_statsmodels() {
     let case = Case::new();
     let all =
         [(0.15, 2), (0.15, 3), (0.5, 4), (0.0, 5)].map(|(gain, seed)| case.forecast(gain, seed, seed - 1));
-    let rows = skill::compare(&case.series, &all.each_ref());
+    let rows = skill::compare(&case.series, &all.each_ref().map(|own| (own, None)));
     let figures =
         |row: &Compared| [row.determination.unwrap(), row.test.unwrap().statistic, row.test.unwrap().p_value];
     assert_eq!(rows[0].test, None);
     assert_matches("comparison", rows[1..].iter().flat_map(figures));
+}
+
+#[test]
+fn a_gap_that_the_random_starts_could_explain_is_no_win() {
+    let case = Case::new();
+    let (first, better) = (case.forecast(0.0, 5, 4), case.forecast(0.5, 4, 3));
+    let p_value = |repeats| {
+        skill::compare(&case.series, &[(&first, repeats), (&better, repeats)])[1].test.unwrap().p_value
+    };
+    let rmse = |own| skill::Measures::new(&case.series, own, 1).rmse;
+    // With 8 repeats each, this is t = 2 on 7 degrees of freedom.
+    let spread = (rmse(&first) - rmse(&better)).abs();
+    assert!(p_value(None) < 0.05);
+    assert!((p_value(Some(skill::Repeats { count: 8, spread })) - 0.085_619_328_562_976).abs() < 1e-9);
+}
+
+#[test]
+fn a_panel_trades_only_on_dates_that_have_half_of_its_symbols() {
+    let (mut book, days) = (Book::default(), Vec::from_iter(0..100));
+    let closes = Vec::from_iter((0..100).map(|day| 100.0 + f64::from(day)));
+    for (symbol, origins) in [20..30, 80..99, 80..99, 80..90, 85..99].into_iter().enumerate() {
+        book.add(symbol, &days, &closes, &[], &Forecasts::random_walk(&closes, origins, 1));
+    }
+    let own = book.settle(0.0, |first, last| Some(f64::from(last - first) / 250.0)).unwrap();
+    assert!(own.periods.iter().map(|period| period.origin).eq(80..99), "{:?}", own.periods);
+    assert!((own.periods_a_year.unwrap() - 250.0).abs() < 1e-9);
 }
 
 #[test]

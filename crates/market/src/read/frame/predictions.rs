@@ -13,23 +13,28 @@ use super::timeline::Timeline;
 use super::{cells_of, decimal_mark, layout_of};
 use crate::Date;
 use crate::read::error::{Result, refusal};
-use crate::read::notation::{Content, moment, number};
+use crate::read::notation::{Content, is_in, key, moment, number};
 use crate::read::options::ReadOptions;
 use crate::read::table::Table;
 
 const FORECAST: [&str; 9] =
     ["forecast", "prediction", "predicted", "pred", "y_pred", "yhat", "预测值", "预测", "预测价格"];
 const STEP: [&str; 4] = ["step", "horizon", "步数", "预测步数"];
+/// When a forecast was made, and what then came. Taken for its date or its value, either would give it the future.
+const PASSED_OVER: &str = "origin forecastorigin origindate cutoff asof 预测起点 起点 \
+    y ytrue ytest true truth actual actuals real observed 真实值 实际值 真实价格 实际价格";
 
-/// By symbol, which is empty without a column for it. For a series that is not `dated`, a date is a row's number.
-pub(crate) fn predictions(
-    table: Table,
-    options: &ReadOptions,
-    dated: bool,
-) -> Result<BTreeMap<String, Vec<Prediction>>> {
+/// The header of the forecasts, and each symbol's; without a column for it, the symbol is empty.
+type Predictions = (String, BTreeMap<String, Vec<Prediction>>);
+
+/// For a series that is not `dated`, a date is a row's number.
+pub(crate) fn predictions(table: Table, options: &ReadOptions, dated: bool) -> Result<Predictions> {
     let Table { frame, header, misfits, origin } = table;
     let cells = cells_of(frame, misfits);
-    let layout = layout_of(&header, &cells, &origin, options)?;
+    let mut layout = layout_of(&header, &cells, &origin, options)?;
+    for heading in layout.headings.iter_mut().filter(|one| is_in(PASSED_OVER, &key(&one.label))) {
+        (heading.name, heading.content) = (None, Content::Nothing);
+    }
     let mut calendar = Calendar::new(&layout)?;
     options.timezone.iter().try_for_each(|zone| calendar.move_to(zone))?;
     let Some(&date) = calendar.columns.first().filter(|_| calendar.has_dates || !dated) else {
@@ -38,6 +43,13 @@ pub(crate) fn predictions(
             "add a column `date`, with the date that each forecast is for"
         ));
     };
+    if let Some(other) = layout.holding(Content::Date).find(|one| !calendar.columns.contains(&one.column)) {
+        let both = titles([&layout.headings[date], other]);
+        return Err(refusal!(
+            "two columns have dates: {both}",
+            "keep the date that each forecast is for; head that on which it was made `origin`, or remove it"
+        ));
+    }
     let columns = Columns::new(&layout, &calendar);
     let named = |names: &[&str]| names.iter().find_map(|name| headed(name, &columns.usable).first().copied());
     let step = named(&STEP);
@@ -81,7 +93,7 @@ pub(crate) fn predictions(
         }
         Ok((symbol.unwrap_or_default(), own))
     };
-    groups.into_iter().map(of_symbol).collect()
+    Ok((value.title(), groups.into_iter().map(of_symbol).collect::<Result<_>>()?))
 }
 
 /// The one column of numbers that has a header and is not the `step`.
@@ -99,7 +111,8 @@ fn only_numbers<'a>(columns: &Columns<'a>, step: Option<&Heading>) -> Result<&'a
             let all = titles(columns.usable.iter().copied());
             Err(refusal!(
                 "no one column is plainly the forecast: {all}",
-                "head it `forecast`, or name it as in {{ source = \"lstm.csv\", column = \"mean\" }}"
+                "head it `forecast`, or name it as in {{ source = \"lstm.csv\", column = \"mean\" }}; \
+                 several symbols go one below the other, with a column `symbol`"
             ))
         }
     }

@@ -9,6 +9,7 @@ use super::{case::Finding, timing::Timing};
 use crate::{
     error::Result,
     experiment::Format,
+    results::tables::integer,
     store::{Staging, TableWriter},
 };
 
@@ -58,10 +59,6 @@ fn table(
     writer.finish()
 }
 
-fn count(count: usize) -> Cell {
-    Cell::Integer(count as i64)
-}
-
 /// An infinite gap is spelt out, since an empty cell means that nothing was measured.
 fn number(value: impl Into<Option<f64>>) -> Cell {
     match value.into() {
@@ -73,7 +70,13 @@ fn number(value: impl Into<Option<f64>>) -> Cell {
 
 fn layer_rows(found: &Finding, versions: &Versions) -> impl Iterator<Item = Vec<Cell>> {
     zip(1.., zip(&versions.kernel.layers, &versions.burn.layers)).map(|(layer, (kernel, burn))| {
-        vec![count(found.case.config), count(layer), number(burn.norm), number(kernel.gap), number(burn.gap)]
+        vec![
+            integer(found.case.config),
+            integer(layer),
+            number(burn.norm),
+            number(kernel.gap),
+            number(burn.gap),
+        ]
     })
 }
 
@@ -87,14 +90,14 @@ fn gradient_rows(found: &Finding) -> impl Iterator<Item = Vec<Cell>> {
 fn run_row(Finding { case, runs, size, is_cut, .. }: &Finding) -> Vec<Cell> {
     let (name, outcome) = (Cell::Text(case.name.clone()), Cell::Text(outcome_name(runs.outcome).into()));
     let gaps = [runs.kernel_gap, runs.burn_gap, runs.control_gap, runs.loss_gap].map(number);
-    let first = [count(case.config), name, count(size.rows), count(runs.epochs), Cell::Flag(*is_cut)];
+    let first = [integer(case.config), name, integer(size.rows), integer(runs.epochs), Cell::Flag(*is_cut)];
     first.into_iter().chain(gaps).chain([outcome]).collect()
 }
 
 fn epoch_rows(found: &Finding) -> impl Iterator<Item = Vec<Cell>> {
     found.runs.curve.iter().map(|point| {
         let numbers = [point.plain_mse, point.burn_mse, point.loss_gap(), point.weight_gap].map(number);
-        let first = [count(found.case.config), count(point.epoch)];
+        let first = [integer(found.case.config), integer(point.epoch)];
         first.into_iter().chain(numbers).chain([number(point.control_gap)]).collect()
     })
 }
@@ -103,6 +106,6 @@ fn timing_row(timing: &Timing) -> Vec<Cell> {
     let (network, algorithm) =
         (Cell::Text(timing.network.clone()), Cell::Text(timing.algorithm.name().into()));
     let seconds = [timing.burn, timing.plain, timing.kernel, timing.sweep].map(number);
-    let first = [count(timing.config), network, algorithm, count(timing.batch), count(timing.rows)];
+    let first = [integer(timing.config), network, algorithm, integer(timing.batch), integer(timing.rows)];
     first.into_iter().chain(seconds).collect()
 }
