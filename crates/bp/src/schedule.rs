@@ -52,11 +52,12 @@ pub(crate) fn stages<'a>(
         return vec![Stage { kernel: kernels[0], lane: Lane::Row, few: 0 }];
     }
     let alone = most_alone(architecture, routine, kernels[0].width());
-    let together =
-        kernels.iter().enumerate().filter(|(_, kernel)| alone < kernel.width()).map(|(index, &kernel)| {
-            let narrower = kernels.get(index + 1).map_or(0, |kernel| kernel.width());
-            Stage { kernel, lane: Lane::Network, few: alone.max(narrower) }
-        });
+    let together = kernels.iter().enumerate().filter_map(|(index, &kernel)| {
+        // A narrower vector of networks overflows the cache less, and takes about a sixth less time.
+        let alone = if index == 0 { alone } else { alone - alone / 6 };
+        let narrower = kernels.get(index + 1).map_or(0, |kernel| kernel.width());
+        (alone < kernel.width()).then_some(Stage { kernel, lane: Lane::Network, few: alone.max(narrower) })
+    });
     together.chain((alone > 0).then_some(Stage { kernel: kernels[0], lane: Lane::Unit, few: 0 })).collect()
 }
 
