@@ -81,6 +81,7 @@ impl<V: Vector> Table<V> {
         (self.add)(self, zero, strips, lines, room);
     }
 
+    #[expect(clippy::needless_range_loop, reason = "a line is an index into each of several strips")]
     fn add_tiles<const M: usize, const N: usize>(
         &mut self,
         zero: V,
