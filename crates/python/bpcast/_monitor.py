@@ -14,6 +14,8 @@ from ._errors import refusal
 
 _LOG = logging.getLogger("bpcast")
 _PACKAGE = os.path.dirname(__file__) + os.sep
+# How a note begins, or the count of further ones, in each of the report's languages.
+_NOTES = ("note: ", "...", "提示：", "……")
 
 # In seconds: the work that passes in silence, and the time between updates of a bar and of a log.
 _QUIET, _BAR_INTERVAL, _LOG_INTERVAL = 2.0, 0.25, 30.0
@@ -45,7 +47,7 @@ class Monitor:
         if text.startswith("warning: "):
             warnings.warn(text.removeprefix("warning: "), stacklevel=_levels_to_caller())
         else:
-            _LOG.log(logging.WARNING if text.startswith(("note: ", "...")) else logging.INFO, "%s", text)
+            _LOG.log(logging.WARNING if text.startswith(_NOTES) else logging.INFO, "%s", text)
 
     def advance(self, share: float | None) -> None:
         """Draws a bar on a terminal or in a notebook, and writes a line now and then anywhere else."""

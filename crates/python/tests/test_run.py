@@ -188,6 +188,18 @@ def test_a_symbol_left_out_is_a_warning_at_the_callers_line_and_a_finding_is_log
     )
 
 
+def test_notes_in_chinese_are_as_loud_as_in_english(prices, small, caplog):
+    holed = pd.concat(
+        [prices.assign(symbol=name, close=prices["close"].mask(prices.index == 7)) for name in "ABCDEFG"]
+    )
+    counts = []
+    for language in ["en", "zh"]:
+        caplog.clear()
+        bpcast.run(small, holed, report={"language": language})
+        counts.append(sum(record.levelno == logging.WARNING for record in caplog.records))
+    assert counts == [6, 6]
+
+
 def test_a_table_that_was_not_made_is_named(prices, small):
     with pytest.raises(AttributeError, match="no 'trials'; their tables are configs"):
         _ = bpcast.run(small, prices, output={"trials": False}).trials
