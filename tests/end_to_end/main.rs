@@ -3,6 +3,7 @@
 mod bad_input;
 mod calibration;
 mod cluster;
+mod command_line;
 mod docs;
 mod folder;
 mod harness;

@@ -1,6 +1,6 @@
 //! The command line.
 
-use std::{ffi::OsString, io, panic};
+use std::{ffi::OsString, io, panic, path::Path};
 
 use clap::{ArgAction, CommandFactory, Parser, Subcommand};
 use tracing_subscriber::{
@@ -10,12 +10,14 @@ use tracing_subscriber::{
 
 use crate::{
     commands::{compare, data, explain, init, predict, run, verify},
+    explorer,
     terminal::{say, write_results},
 };
 
 const EXAMPLES: &str = "\
 Examples:
   bpcast run builtin:csi300                    the default experiment on bundled prices
+  bpcast prices.csv --open                     the same on your file; `run` may be left out
   bpcast run prices.csv --set report.language=zh
   bpcast init                                  write the shipped experiments to ./experiments
   bpcast run experiments/hidden_sweep.toml     hidden size by learning rate
@@ -63,6 +65,14 @@ enum Command {
 /// Runs a command line, whose first argument is the program's name, and gives its exit code. It sets up the
 /// process's logging and threads, and so is called once.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let arguments = arguments.into_iter().collect();
+    if explorer::is_parent() { explorer::serve(arguments, execute) } else { execute(arguments) }
+}
+
+fn execute(mut arguments: Vec<OsString>) -> u8 {
+    if leaves_out_run(&arguments) {
+        arguments.insert(1, "run".into());
+    }
     let cli = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli,
         Err(help_or_error) => {
@@ -94,6 +104,16 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         },
         |()| 0,
     )
+}
+
+/// `bpcast FILE` means `bpcast run FILE`. A command comes before a file of its name, and a plain word that names
+/// neither is taken for a misspelt command.
+fn leaves_out_run(arguments: &[OsString]) -> bool {
+    let mut words = arguments.iter().skip(1).map(|argument| argument.to_string_lossy());
+    words.find(|word| !word.starts_with('-')).is_some_and(|word| {
+        let is_command = word == "help" || Command::has_subcommand(&word);
+        !is_command && (word.contains(['.', ':', '/', '\\']) || Path::new(&*word).exists())
+    })
 }
 
 /// The reader turns a library's panic on a damaged file into an error, which says all there is to say.

@@ -8,7 +8,7 @@
 //! | `store` | The results folder, and the journal that is the engine's cache |
 //! | `results` | Findings as tables, a summary and a report |
 //! | `pipeline`, `saved` | A whole run, and a saved model's forecast |
-//! | `commands`, `cli` | Each command, and the command line |
+//! | `commands`, `explorer`, `cli` | Each command; a file dropped on the program; the command line |
 //! | `library` | The same as calls, with values in and out; the Python package is made of them |
 //!
 //! For typed settings and findings, use the `forecast` crate (`bpcast-forecast`), and for networks alone `bp`.
@@ -18,6 +18,7 @@ mod commands;
 mod error;
 mod estimate;
 mod experiment;
+mod explorer;
 mod library;
 mod options;
 mod pipeline;

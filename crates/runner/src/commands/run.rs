@@ -29,6 +29,9 @@ pub(crate) struct Arguments {
     /// The results folder [default: results/<the file's name>]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Open the report when it is written
+    #[arg(long, conflicts_with_all = ["dry_run", "shard"])]
+    open: bool,
     #[command(flatten)]
     threads: Threads,
     /// Estimate time, memory and disk, and write nothing
@@ -42,7 +45,7 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
-    let Arguments { input, out, threads, dry_run, shard, overrides } = arguments;
+    let Arguments { input, out, open, threads, dry_run, shard, overrides } = arguments;
     let began = Instant::now();
     let mut document = experiment_of(&input)?;
     overrides.apply(&mut document)?;
@@ -68,6 +71,9 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let folder = open_folder(&experiment, &path, Access::Alone)?;
     let progress = RunProgress::new(experiment.design.grid(), plan.work(None));
     let study = complete(&survey, plan, progress, Some(&folder), None, began)?;
+    if open && let Err(error) = std::path::absolute(path.join("report.html")).and_then(open::that_detached) {
+        say(format!("warning: the report could not be opened in a browser: {error}"));
+    }
     let path = path.display();
     say(words::say!(
         study.language,
