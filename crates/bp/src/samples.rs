@@ -118,11 +118,16 @@ impl Samples {
         // No repeat draws its start from this stream.
         let mut random = stream(seed, u64::MAX);
         let widths = [self.input_count(), self.output_count];
-        for last in (1..self.len()).rev() {
-            let other = (random.next_u64() % (last as u64 + 1)) as usize;
+        let mut swaps =
+            (1..self.len()).rev().map(|last| (last, (random.next_u64() % (last as u64 + 1)) as usize));
+        while let next @ [_, ..] = &Vec::from_iter(swaps.by_ref().take(64))[..] {
             for (values, width) in [&mut self.inputs, &mut self.targets].into_iter().zip(widths) {
-                let (before, own) = values.split_at_mut(last * width);
-                if other < last {
+                // Read ahead, so that the waits for a large table's rows overlap.
+                let lines =
+                    next.iter().flat_map(|(_, other)| values[other * width..][..width].iter().step_by(8));
+                std::hint::black_box(lines.fold(0, |bits, value| bits ^ value.to_bits()));
+                for &(last, other) in next.iter().filter(|(last, other)| other < last) {
+                    let (before, own) = values.split_at_mut(last * width);
                     before[other * width..][..width].swap_with_slice(&mut own[..width]);
                 }
             }
