@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Training, Windows};
 
+/// The spread of a constant target, over its size: whatever a network adds to it is then lost in rounding.
+const STILL_TARGET: f64 = 1e-6;
+
 /// How each column is brought to a network's working range.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Scale {
@@ -41,16 +44,16 @@ pub struct Scaler {
 impl Scaler {
     /// The scaler of the windows' inputs.
     pub fn of_inputs(windows: &Windows<Training>, scale: Scale) -> Self {
-        Self::fit(&windows.inputs, windows.input_count, scale)
+        Self::fit(&windows.inputs, windows.input_count, scale, 1.0)
     }
 
     /// The scaler of the windows' targets. An output layer that cannot leave some `range` gets
     /// targets that span just that range, whatever the `scale`.
     pub fn of_targets(windows: &Windows<Training>, scale: Scale, range: Option<(f64, f64)>) -> Self {
         let Some((low, high)) = range else {
-            return Self::fit(&windows.targets, windows.output_count, scale);
+            return Self::fit(&windows.targets, windows.output_count, scale, STILL_TARGET);
         };
-        let mut scaler = Self::fit(&windows.targets, windows.output_count, Scale::Minmax);
+        let mut scaler = Self::fit(&windows.targets, windows.output_count, Scale::Minmax, STILL_TARGET);
         for (centre, spread) in scaler.centres.iter_mut().zip(&mut scaler.spreads) {
             *spread /= (high - low) / 2.0;
             *centre -= *spread * (high + low) / 2.0;
@@ -88,7 +91,7 @@ impl Scaler {
         }
     }
 
-    fn fit(values: &[f64], columns: usize, scale: Scale) -> Self {
+    fn fit(values: &[f64], columns: usize, scale: Scale, still: f64) -> Self {
         let (centres, spreads): (Vec<f64>, Vec<f64>) = match scale {
             Scale::Zscore | Scale::Window => {
                 let mean = |(sum, count): (f64, f64)| sum / count;
@@ -111,11 +114,11 @@ impl Scaler {
                 ranges.into_iter().map(|(least, most)| ((least + most) / 2.0, (most - least) / 2.0)).unzip()
             }
         };
-        // A column that varies by rounding alone has no spread to divide by; its own size stands in.
+        // A column that varies by rounding alone has no spread to divide by; `still` times its size stands in.
         let usable = |(&centre, spread): (&f64, f64)| match spread > 1e-12 * centre.abs() {
             true => spread,
-            false if centre != 0.0 => centre.abs(),
-            false => 1.0,
+            false if centre != 0.0 => still * centre.abs(),
+            false => still,
         };
         Self { spreads: centres.iter().zip(spreads).map(usable).collect(), centres }
     }

@@ -123,3 +123,10 @@ fn a_split_that_leaves_nothing_to_learn_from_or_to_choose_on_is_refused() {
         assert_eq!(refusal.setting, "split.validation");
     }
 }
+
+#[test]
+fn a_constant_target_is_predicted_as_it_is() {
+    let rows = |seed| Samples::from_rows(noise(seed).take(50).map(|x| ([x], [3.0, 0.0]))).unwrap();
+    let predicted = Regressor::default().fit(&rows(1), &rows(2), &()).unwrap().predict(&[0.5]);
+    assert!((predicted[0] - 3.0).abs() < 1e-5 && predicted[1].abs() < 1e-5, "{predicted:?}");
+}
