@@ -51,9 +51,25 @@ fn cross([x, y]: &mut [Vec<f64>; 2], a: f64) {
 
 /// Each gene may move by up to half its first range, times the square of the share of generations `left`.
 fn mutate(weights: &mut [f64], ranges: &[f64], rate: f64, left: f64, random: &mut ChaCha8Rng) {
-    for (weight, range) in zip(weights, ranges) {
-        if chance(random) < rate {
-            *weight += uniform(random) * range / 2.0 * left * left;
+    // The genes between two that move are geometric in number, so only those that move cost a draw.
+    let (mut genes, log_spared) = (zip(weights, ranges), libm::log1p(-rate));
+    while let Some((weight, range)) = genes.nth((libm::log(chance(random)) / log_spared) as usize) {
+        *weight += uniform(random) * range / 2.0 * left * left;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn each_gene_mutates_at_the_rate() {
+        for rate in [0.0, 0.1, 0.7, 1.0] {
+            let (mut random, mut moved) = (crate::init::stream(1, 0), [0.0; 5]);
+            for _ in 0..20_000 {
+                let mut weights = [0.0; 5];
+                super::mutate(&mut weights, &[1.0; 5], rate, 1.0, &mut random);
+                (0..5).for_each(|at| moved[at] += f64::from(weights[at] != 0.0) / 20_000.0);
+            }
+            assert!(moved.iter().all(|share| (share - rate).abs() < 0.01), "{moved:?} at {rate}");
         }
     }
 }
