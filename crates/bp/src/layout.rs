@@ -74,7 +74,7 @@ impl Routine {
     /// Whether a batch is summed like the full one. Narrow layers would leave lanes empty in a lone network,
     /// and in a long batch adding up the lanes costs little. This decides bits, so no cost model may tune it.
     pub(crate) fn has_rows_in_lanes(self, architecture: &Architecture) -> bool {
-        self.batch() >= 256 && architecture.hidden.iter().all(|&units| units < 16)
+        self.batch() >= 192 && architecture.hidden.iter().all(|&units| units < 16)
     }
 
     /// The rows behind each update.
