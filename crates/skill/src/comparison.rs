@@ -31,12 +31,14 @@ pub struct Repeats {
     pub spread: f64,
 }
 
-/// Two-sided, of `t = gap / √(Σ spread² / count)`, with the fewest degrees of freedom. A negative gap gives 1.
-fn luck_of_starts(gap: f64, both: [Option<Repeats>; 2]) -> Option<f64> {
-    let each = || both.iter().flatten();
-    let error = each().map(|own| own.spread * own.spread / own.count as f64).sum::<f64>().sqrt();
-    let freedom = each().map(|own| own.count - 1).min()? as f64;
-    finite(gap / error).map(|t| 2.0 * student_tail(t.max(0.0), freedom))
+/// Two-sided, of `t = ln(worse / better) / √(Σ (spread / RMSE)² / count)`, with the fewest degrees of freedom: a
+/// larger error has a larger spread. Each is given by its RMSE, and the wrong order gives 1.
+fn luck_of_starts([worse, better]: [(f64, Option<Repeats>); 2]) -> Option<f64> {
+    let each =
+        || [worse, better].into_iter().filter_map(|(rmse, own)| Some((own?.spread / rmse, own?.count)));
+    let error = each().map(|(share, count)| share * share / count as f64).sum::<f64>().sqrt();
+    let freedom = each().map(|(_, count)| count - 1).min()? as f64;
+    finite(libm::log(worse.0 / better.0) / error).map(|t| 2.0 * student_tail(t.max(0.0), freedom))
 }
 
 /// Measures each of `all` at one step, on the origins of the first, and tests the others against it.
@@ -54,8 +56,8 @@ pub fn compare(series: &[f64], all: &[(&Forecasts, Option<Repeats>)]) -> Vec<Com
     let freedom = origins.len() as f64 - 1.0;
     let p_value = |(at, test): (usize, &Option<TestResult>)| {
         let statistic = test.as_ref()?.statistic;
-        let gap = statistic.signum() * (tables[0].rmse(series) - tables[at].rmse(series));
-        let by_starts = luck_of_starts(gap, [all[0].1, all[at].1]).unwrap_or(0.0);
+        let pair = if statistic > 0.0 { [0, at] } else { [at, 0] };
+        let by_starts = luck_of_starts(pair.map(|at| (tables[at].rmse(series), all[at].1))).unwrap_or(0.0);
         Some(by_starts.max(2.0 * student_tail(statistic.abs(), freedom)))
     };
     let corrected = holm(&Vec::from_iter(tests.iter().enumerate().map(p_value)));

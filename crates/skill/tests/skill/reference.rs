@@ -164,15 +164,16 @@ fn the_comparison_matches_statsmodels() {
 #[test]
 fn a_gap_that_the_random_starts_could_explain_is_no_win() {
     let case = Case::new();
-    let (first, better) = (case.forecast(0.0, 5, 4), case.forecast(0.5, 4, 3));
-    let p_value = |repeats| {
-        skill::compare(&case.series, &[(&first, repeats), (&better, repeats)])[1].test.unwrap().p_value
-    };
+    let both = [case.forecast(0.0, 5, 4), case.forecast(0.5, 4, 3)];
     let rmse = |own| skill::Measures::new(&case.series, own, 1).rmse;
-    // With 8 repeats each, this is t = 2 on 7 degrees of freedom.
-    let spread = (rmse(&first) - rmse(&better)).abs();
+    let p_value = |share: Option<f64>| {
+        let repeats = |own| share.map(|share| skill::Repeats { count: 8, spread: share * rmse(own) });
+        skill::compare(&case.series, &both.each_ref().map(|own| (own, repeats(own))))[1].test.unwrap().p_value
+    };
     assert!(p_value(None) < 0.05);
-    assert!((p_value(Some(skill::Repeats { count: 8, spread })) - 0.085_619_328_562_976).abs() < 1e-9);
+    // With 8 repeats each, this is t = 2 on 7 degrees of freedom.
+    let share = libm::log(rmse(&both[0]) / rmse(&both[1])).abs();
+    assert!((p_value(Some(share)) - 0.085_619_328_562_976).abs() < 1e-9);
 }
 
 #[test]
