@@ -28,6 +28,14 @@ lint:
     cargo fmt --all --check
     cargo clippy --workspace --all-targets -- -D warnings
 
+# Make archives and wheels in target/dist; installs compilers, so it needs Debian and root
+dist *targets:
+    release/dist.sh "$@"
+
+# Use what `just dist` made on each system, under Wine and qemu, and compare their bytes
+dist-check:
+    release/check.sh
+
 # Measure the verdict's false wins, power and coverage on 1,000 simulated series
 calibrate:
     cargo test --release --test end_to_end calibration -- --ignored --nocapture
