@@ -129,7 +129,14 @@ fn best_configurations(study: &Study, detail: &Detail) -> String {
     let fold =
         if detail.folds.len() > 1 { language.pick(" in the last fold", "最后一折的") } else { "" };
     let (all, table) = (number(detail.configs.len(), "configuration", language), table.plain());
-    say!(language, "Best of {all}{fold}:\n{table}", "{fold}{all} 组配置中的最优者：\n{table}")
+    match detail.choice.best.validation_rmse {
+        Some(_) => say!(language, "Best of {all}{fold}:\n{table}", "{fold}{all} 组配置中的最优者：\n{table}"),
+        None => say!(
+            language,
+            "{all}, with no validation rows to rank by:\n{table}",
+            "{all} 组配置（没有验证集，未排名）：\n{table}"
+        ),
+    }
 }
 
 fn groups(study: &Study, summary: &Summary) -> Table {
