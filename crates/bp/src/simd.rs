@@ -28,7 +28,6 @@ use crate::{Architecture, Error, Job, Network, Precision, Samples, Trained};
 pub struct Simd(Set);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "other targets have only their baseline"))]
 enum Set {
     Baseline,
     Avx2,
